@@ -1,0 +1,81 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.tallystream</groupId>
+    <artifactId>tallystream</artifactId>
+    <version>1.0.0</version>
+  </parent>
+
+  <artifactId>tallystream-app</artifactId>
+  <description>The command line, HTTP, the dashboard and the wiring.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.tallystream</groupId>
+      <artifactId>tallystream-ingest</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tallystream</groupId>
+      <artifactId>tallystream-processors</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tallystream</groupId>
+      <artifactId>tallystream-sink</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tallystream</groupId>
+      <artifactId>tallystream-local</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.javalin</groupId>
+      <artifactId>javalin</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.tallystream</groupId>
+      <artifactId>tallystream-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <configuration>
+          <rules>
+            <bannedDependencies>
+              <includes>
+                <include>io.tallystream:tallystream-core</include>
+                <include>io.tallystream:tallystream-ingest</include>
+                <include>io.tallystream:tallystream-query</include>
+                <include>io.tallystream:tallystream-projection</include>
+                <include>io.tallystream:tallystream-processors</include>
+                <include>io.tallystream:tallystream-sink</include>
+                <include>io.tallystream:tallystream-local</include>
+              </includes>
+            </bannedDependencies>
+          </rules>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

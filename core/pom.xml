@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.tallystream</groupId>
+    <artifactId>tallystream</artifactId>
+    <version>1.0.0</version>
+  </parent>
+
+  <artifactId>tallystream-core</artifactId>
+  <description>Events, facts, shards and names.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>

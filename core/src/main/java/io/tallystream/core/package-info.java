@@ -1,0 +1,5 @@
+/** The words that every module shares: events, shards and names. */
+@NullMarked
+package io.tallystream.core;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,61 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.tallystream</groupId>
+    <artifactId>tallystream</artifactId>
+    <version>1.0.0</version>
+  </parent>
+
+  <artifactId>tallystream-processors</artifactId>
+  <description>The Kafka Streams topology and the Redis projection.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.tallystream</groupId>
+      <artifactId>tallystream-projection</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tallystream</groupId>
+      <artifactId>tallystream-query</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams-test-utils</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.tallystream</groupId>
+      <artifactId>tallystream-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <configuration>
+          <rules>
+            <bannedDependencies>
+              <includes>
+                <include>io.tallystream:tallystream-core</include>
+                <include>io.tallystream:tallystream-projection</include>
+                <include>io.tallystream:tallystream-query</include>
+              </includes>
+            </bannedDependencies>
+          </rules>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,50 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.tallystream</groupId>
+    <artifactId>tallystream</artifactId>
+    <version>1.0.0</version>
+  </parent>
+
+  <artifactId>tallystream-query</artifactId>
+  <description>The library that applications embed: reads, token locks and work queues on Redis.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.tallystream</groupId>
+      <artifactId>tallystream-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tallystream</groupId>
+      <artifactId>tallystream-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <configuration>
+          <rules>
+            <bannedDependencies>
+              <excludes combine.children="append">
+                <exclude>org.apache.kafka:*:*:*:compile</exclude>
+                <exclude>com.mysql:*:*:*:compile</exclude>
+              </excludes>
+              <includes>
+                <include>io.tallystream:tallystream-core</include>
+              </includes>
+            </bannedDependencies>
+          </rules>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
