@@ -1,0 +1,72 @@
+package io.tallystream.local;
+
+import io.tallystream.core.TallyException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+
+/** A running server, with its data and its {@code server.log} in a folder of its own. */
+public abstract sealed class LocalServer implements AutoCloseable
+    permits LocalKafka, LocalRedis, LocalMysql {
+  private final Launch launch;
+  private volatile Child child;
+
+  /** How to start a server, and the output by which it shows that it is ready. */
+  record Launch(
+      String name, Folder folder, List<Integer> ports, List<String> command, Pattern ready) {}
+
+  LocalServer(Launch launch) {
+    this.launch = launch;
+    this.child = start(launch);
+  }
+
+  /** The port for clients, on 127.0.0.1. */
+  public int port() {
+    return launch.ports().get(0);
+  }
+
+  public Path folder() {
+    return launch.folder().path();
+  }
+
+  /** The id of the server's own process, which changes on {@link #restart}. */
+  public long pid() {
+    return child.pid();
+  }
+
+  /** Ends the server as {@code kill -9} does, and waits until it is gone. */
+  public void kill() {
+    child.kill();
+  }
+
+  /** Stops the server if it runs, then starts it on the same folder and port. */
+  public void restart() {
+    child.stop();
+    child = start(launch);
+  }
+
+  /** Stops the server cleanly, keeping its folder. */
+  @Override
+  public void close() {
+    child.stop();
+  }
+
+  /** Completes, with what to tell the user, when the present process ends. */
+  CompletableFuture<TallyException> death() {
+    Child watched = child;
+    return watched.ended().thenApply(ended -> watched.failure("stopped"));
+  }
+
+  private static Child start(Launch launch) {
+    launch.ports().forEach(port -> Ports.requireFree(port, launch.name()));
+    try {
+      var child = new Child(launch.name(), launch.command(), launch.folder().file("server.log"));
+      child.awaitOutput(launch.ready());
+      return child;
+    } catch (IOException e) {
+      throw new TallyException("cannot start " + launch.name() + ": " + e.getMessage(), e);
+    }
+  }
+}
