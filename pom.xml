@@ -351,5 +351,12 @@
         </plugins>
       </build>
     </profile>
+    <!-- ./tally builds apart, so that it and other builds never replace each other's classes. -->
+    <profile>
+      <id>launcher</id>
+      <build>
+        <directory>${project.basedir}/target/launcher</directory>
+      </build>
+    </profile>
   </profiles>
 </project>

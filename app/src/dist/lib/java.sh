@@ -1,0 +1,13 @@
+# Sets $java and $java_version, or exits with what to install.
+# shellcheck shell=sh
+
+fail() {
+  printf 'tally: %s\n' "$*" >&2
+  exit 1
+}
+
+get_java='Install it with "sudo apt-get install default-jdk-headless" or "brew install openjdk", or set JAVA_HOME.'
+java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+java_version=$("$java" -version 2>&1 | sed -n 's/.* version "\(1\.\)\{0,1\}\([0-9]*\).*/\2/p')
+[ -n "$java_version" ] || fail "needs Java 17 or later, and cannot run $java. $get_java"
+[ "$java_version" -ge 17 ] || fail "needs Java 17 or later, but $java is Java $java_version. $get_java"

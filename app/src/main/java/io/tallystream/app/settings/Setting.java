@@ -1,0 +1,112 @@
+package io.tallystream.app.settings;
+
+import static io.tallystream.app.settings.Syntax.number;
+
+import io.tallystream.core.Layout;
+import io.tallystream.core.Namespace;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Every setting, defined once. Flags, variables, help and docs/settings.md follow from here. */
+public final class Setting<T> {
+  private static final List<Setting<?>> ALL = new ArrayList<>();
+
+  public static final Setting<Path> CONFIG =
+      define("config", Syntax.FILE, "", "A file of settings, as Java properties.");
+  public static final Setting<Path> DATA =
+      define("data", Syntax.FOLDER, ".tally", "The folder for local data and tally.properties.");
+  public static final Setting<String> KAFKA =
+      define("kafka", Syntax.SERVERS, "", "Kafka's bootstrap servers.");
+  public static final Setting<String> REDIS =
+      define("redis", Syntax.REDIS_URI, "", "Redis, as a URI.");
+  public static final Setting<String> MYSQL =
+      define("mysql", Syntax.JDBC_URL, "", "MySQL, as a JDBC URL with user and password.");
+  public static final Setting<Namespace> NAMESPACE =
+      define("namespace", Syntax.NAMESPACE, "tally", "The prefix of topics, groups and keys.");
+  public static final Setting<ZoneId> ZONE =
+      define("zone", Syntax.ZONE, "", "Where days end. Fixed at the first start; UTC if unset.");
+  public static final Setting<Integer> SHARDS =
+      define(
+          "shards",
+          number(1, Layout.MAX_SHARDS),
+          "",
+          "How many shards there are. Fixed at the first start; 8 if unset.");
+  public static final Setting<Integer> REPLICATION_FACTOR =
+      define(
+          "replication-factor",
+          number(1, Short.MAX_VALUE),
+          "",
+          "Copies of each topic that is created; the brokers' default if unset.");
+  public static final Setting<Set<Role>> ROLES =
+      define(
+          "roles",
+          Syntax.someOf(List.of(Role.values())),
+          "processors,sink,api",
+          "What this process does.");
+  public static final Setting<Integer> PORT =
+      define("port", number(1, 65_535), "7380", "The HTTP port.");
+  public static final Setting<String> BIND =
+      define("bind", Syntax.HOST, "127.0.0.1", "The HTTP address. Beyond loopback it needs keys.");
+  public static final Setting<List<String>> READ_KEYS =
+      define("read-keys", Syntax.KEYS, "", "API keys that may read.");
+  public static final Setting<List<String>> WRITE_KEYS =
+      define("write-keys", Syntax.KEYS, "", "API keys that may write.");
+  public static final Setting<Boolean> NO_AUTH =
+      define("no-auth", Syntax.SWITCH, "false", "Serve beyond loopback without API keys.");
+  public static final Setting<Path> STATE_DIR =
+      define("state-dir", Syntax.FOLDER, "", "The processors' local state; DATA/state if unset.");
+  public static final Setting<Integer> SINK_BATCH_SIZE =
+      define(
+          "sink-batch-size",
+          number(1, 1_000_000),
+          "20000",
+          "How many facts the sink gathers before it writes.");
+  public static final Setting<Duration> SINK_INTERVAL =
+      define("sink-interval", Syntax.DURATION, "2s", "The longest that the sink gathers facts.");
+
+  final String name;
+  final Syntax<T> syntax;
+  final String fallback;
+  final String description;
+
+  private Setting(String name, Syntax<T> syntax, String fallback, String description) {
+    this.name = name;
+    this.syntax = syntax;
+    this.fallback = fallback;
+    this.description = description;
+  }
+
+  private static <T> Setting<T> define(
+      String name, Syntax<T> syntax, String fallback, String description) {
+    var setting = new Setting<>(name, syntax, fallback, description);
+    ALL.add(setting);
+    return setting;
+  }
+
+  static List<Setting<?>> all() {
+    return List.copyOf(ALL);
+  }
+
+  String flag() {
+    return "--" + name;
+  }
+
+  String variable() {
+    return "TALLY_" + name.toUpperCase(Locale.ROOT).replace('-', '_');
+  }
+
+  /** Whether a value may hold a password, and so is never shown. */
+  boolean isSecret() {
+    return List.of(REDIS, MYSQL, READ_KEYS, WRITE_KEYS).contains(this);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}
