@@ -1,0 +1,105 @@
+package io.tallystream.query.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import redis.clients.jedis.AbstractPipeline;
+import redis.clients.jedis.Response;
+import redis.clients.jedis.UnifiedJedis;
+import redis.clients.jedis.exceptions.JedisNoScriptException;
+
+/**
+ * A Lua script, called by its digest and sent whole when a server does not know it. The Cluster
+ * client sends a command again after a timeout, so every script must be safe to run twice.
+ */
+public final class Script {
+  /** The keys, which must share a hash tag, and the arguments of one run. */
+  public record Call(List<String> keys, List<String> arguments) {}
+
+  private final String source;
+  private final String digest;
+
+  private Script(String source, String digest) {
+    this.source = source;
+    this.digest = digest;
+  }
+
+  /** Loads a resource that lies beside {@code owner}. */
+  public static Script load(Class<?> owner, String name) {
+    try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
+      byte[] bytes = in.readAllBytes();
+      byte[] digest = MessageDigest.getInstance("SHA-1").digest(bytes);
+      return new Script(new String(bytes, UTF_8), HexFormat.of().formatHex(digest));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Runs once. Strings in the reply come as text; a Lua {@code false} comes as null. */
+  public Object run(Redis redis, List<String> keys, List<String> arguments) {
+    return redis.call(
+        jedis -> {
+          try {
+            return jedis.evalsha(digest, keys, arguments);
+          } catch (JedisNoScriptException e) {
+            return jedis.eval(source, keys, arguments);
+          }
+        });
+  }
+
+  /** Runs once, with strings in the reply as bytes. */
+  public Object runBinary(Redis redis, List<String> keys, List<String> arguments) {
+    return redis.call(
+        jedis -> {
+          try {
+            return jedis.evalsha(digest.getBytes(UTF_8), bytes(keys), bytes(arguments));
+          } catch (JedisNoScriptException e) {
+            return jedis.eval(source.getBytes(UTF_8), bytes(keys), bytes(arguments));
+          }
+        });
+  }
+
+  /** Runs every call in one round trip to each server, and gives the replies in order. */
+  public List<Object> runAll(Redis redis, List<Call> calls) {
+    return redis.call(
+        jedis -> {
+          List<Response<Object>> responses =
+              pipeline(jedis, pipe -> calls.stream().map(call -> queue(pipe, call)).toList());
+          List<Object> replies = new ArrayList<>(calls.size());
+          for (int i = 0; i < calls.size(); i++) {
+            try {
+              replies.add(responses.get(i).get());
+            } catch (JedisNoScriptException | IllegalStateException e) {
+              // The second is how a Cluster pipeline shows that one of its nodes failed.
+              replies.add(jedis.eval(source, calls.get(i).keys(), calls.get(i).arguments()));
+            }
+          }
+          return replies;
+        });
+  }
+
+  private Response<Object> queue(AbstractPipeline pipeline, Call call) {
+    return pipeline.evalsha(digest, call.keys(), call.arguments());
+  }
+
+  private static <T> T pipeline(UnifiedJedis jedis, Function<AbstractPipeline, T> commands) {
+    try (AbstractPipeline pipeline = jedis.pipelined()) {
+      return commands.apply(pipeline);
+    }
+  }
+
+  private static List<byte[]> bytes(List<String> texts) {
+    return texts.stream().map(text -> text.getBytes(UTF_8)).toList();
+  }
+}
