@@ -1,0 +1,107 @@
+package io.tallystream.projection;
+
+import io.tallystream.core.Layout;
+import io.tallystream.core.TallyException;
+import io.tallystream.core.facts.ShardTotals.Tally;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * How far one shard of a store has come. It lives in that store, so whatever empties the store or
+ * rolls it back does the same to the checkpoint.
+ *
+ * @param topicId tells the facts topic from a later one of the same name
+ * @param generation changes whenever the shard is wiped
+ * @param stamp changes with every write, and is what the next write must expect
+ * @param offset the next fact to read
+ * @param leaderEpoch that of the last fact read, or -1
+ * @param caughtUpAt epoch millisecond up to which no tombstone has been missed
+ * @param holder the process that wrote it
+ */
+public record Checkpoint(
+    Layout layout,
+    String topicId,
+    String generation,
+    String stamp,
+    Phase phase,
+    long offset,
+    int leaderEpoch,
+    long caughtUpAt,
+    Tally tally,
+    String holder) {
+
+  /** Readers may trust a shard only when it is ready. */
+  public enum Phase {
+    WIPING,
+    FILLING,
+    READY
+  }
+
+  public boolean ready() {
+    return phase == Phase.READY;
+  }
+
+  /** The stored form. Its names are a stored format. */
+  public Map<String, String> fields() {
+    Map<String, String> fields = new LinkedHashMap<>();
+    fields.put("format", Integer.toString(Layout.FORMAT));
+    fields.put("shards", Integer.toString(layout.shards()));
+    fields.put("zone", layout.zone().getId());
+    fields.put("topic_id", topicId);
+    fields.put("generation", generation);
+    fields.put("stamp", stamp);
+    fields.put("phase", phase.name().toLowerCase(Locale.ROOT));
+    fields.put("ready", ready() ? "1" : "0");
+    fields.put("next_offset", Long.toString(offset));
+    fields.put("leader_epoch", Integer.toString(leaderEpoch));
+    fields.put("caught_up_at", Long.toString(caughtUpAt));
+    fields.put("rejected", Long.toString(tally.rejected()));
+    fields.put("sweeps_begun", Long.toString(tally.sweepsBegun()));
+    fields.put("sweeps_ended", Long.toString(tally.sweepsEnded()));
+    fields.put("holder", holder);
+    return fields;
+  }
+
+  /** Reads {@link #fields}. A damaged checkpoint counts as missing, which leads to a rebuild. */
+  public static Optional<Checkpoint> of(Map<String, String> fields) {
+    try {
+      if (number(fields, "format") != Layout.FORMAT) {
+        throw new TallyException(
+            "a checkpoint is in format %s, and this Tallystream reads format %d; upgrade it"
+                .formatted(fields.get("format"), Layout.FORMAT));
+      }
+      return Optional.of(
+          new Checkpoint(
+              new Layout((int) number(fields, "shards"), ZoneId.of(text(fields, "zone"))),
+              text(fields, "topic_id"),
+              text(fields, "generation"),
+              text(fields, "stamp"),
+              Phase.valueOf(text(fields, "phase").toUpperCase(Locale.ROOT)),
+              number(fields, "next_offset"),
+              (int) number(fields, "leader_epoch"),
+              number(fields, "caught_up_at"),
+              new Tally(
+                  number(fields, "rejected"),
+                  number(fields, "sweeps_begun"),
+                  number(fields, "sweeps_ended")),
+              text(fields, "holder")));
+    } catch (IllegalArgumentException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static String text(Map<String, String> fields, String name) {
+    String text = fields.get(name);
+    if (text == null) {
+      throw new IllegalArgumentException(name);
+    }
+    return text;
+  }
+
+  private static long number(Map<String, String> fields, String name) {
+    return Long.parseLong(text(fields, name));
+  }
+}

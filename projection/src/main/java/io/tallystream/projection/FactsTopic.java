@@ -1,0 +1,105 @@
+package io.tallystream.projection;
+
+import io.tallystream.core.Layout;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.jspecify.annotations.Nullable;
+
+/** What a projection must know about the facts topic, besides its records. */
+final class FactsTopic implements AutoCloseable {
+  /** Where the committed facts of a partition ended at some epoch millisecond. */
+  record End(long offset, long sampledAt) {}
+
+  private static final Duration SAMPLE_EVERY = Duration.ofMillis(500);
+
+  private final String name;
+  private final Layout layout;
+  private final Clock clock;
+  private final Admin admin;
+  private final String id;
+  private final Duration tombstoneLife;
+  private final Map<Integer, End> ends = new ConcurrentHashMap<>();
+  private KafkaFuture<?> sampling = KafkaFuture.completedFuture(null);
+  private long sampledAt;
+
+  FactsTopic(Kafka kafka, Layout layout, Clock clock) {
+    this.name = kafka.factsTopic();
+    this.layout = layout;
+    this.clock = clock;
+    admin = kafka.admin();
+    try {
+      var described = kafka.await(admin.describeTopics(List.of(name)).allTopicNames());
+      id = Objects.requireNonNull(described.get(name)).topicId().toString();
+      var resource = new ConfigResource(ConfigResource.Type.TOPIC, name);
+      Config config = kafka.await(admin.describeConfigs(List.of(resource)).all()).get(resource);
+      String life =
+          Objects.requireNonNull(config).get(TopicConfig.DELETE_RETENTION_MS_CONFIG).value();
+      tombstoneLife = Duration.ofMillis(Long.parseLong(life));
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  String id() {
+    return id;
+  }
+
+  Layout layout() {
+    return layout;
+  }
+
+  TopicPartition partition(int shard) {
+    return new TopicPartition(name, shard);
+  }
+
+  /** Whether a tombstone written after {@code time} may be gone by now, or soon. */
+  boolean mayHaveDroppedTombstonesSince(long time) {
+    return clock.millis() - time > tombstoneLife.toMillis() / 10 * 9;
+  }
+
+  @Nullable End end(int shard) {
+    return ends.get(shard);
+  }
+
+  /** Asks for the ends again if they are due, without waiting. While Kafka is down they age. */
+  void sample() {
+    long now = clock.millis();
+    if (!sampling.isDone() || Math.abs(now - sampledAt) < SAMPLE_EVERY.toMillis()) {
+      return;
+    }
+    sampledAt = now;
+    Map<TopicPartition, OffsetSpec> latest = new HashMap<>();
+    for (int shard = 0; shard < layout.shards(); shard++) {
+      latest.put(partition(shard), OffsetSpec.latest());
+    }
+    sampling =
+        admin
+            .listOffsets(latest, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
+            .all()
+            .thenApply(
+                found -> {
+                  found.forEach((at, end) -> ends.put(at.partition(), new End(end.offset(), now)));
+                  return found;
+                });
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
+}

@@ -1,0 +1,60 @@
+package io.tallystream.projection;
+
+import io.tallystream.core.facts.Fact;
+import io.tallystream.core.facts.FactType;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Somewhere that facts are shown: Redis or MySQL. Implementations are thread-safe, never retry, and
+ * throw when the server fails, with a message free of secrets; {@link Projection} backs off and
+ * reads the checkpoint again.
+ */
+public interface Store {
+  /** What became of a change. */
+  enum Outcome {
+    /** It was applied. */
+    DONE,
+    /** A step of a wipe was applied, and more remains. */
+    MORE,
+    /** Nothing was applied: the checkpoint was not the expected one, or the claim has lapsed. */
+    REFUSED
+  }
+
+  /** {@code redis} or {@code mysql}: its name in consumer groups, metrics and messages. */
+  String name();
+
+  /** The facts that it shows. It is handed no others. */
+  Set<FactType> types();
+
+  /** The shard's checkpoint, if the store has one. */
+  Optional<Checkpoint> checkpoint(int shard);
+
+  /**
+   * Makes this process the shard's writer, or says that another still is. Called before the first
+   * write and after every failure or refusal, so it is also the place to prepare an emptied store.
+   */
+  boolean claim(int shard);
+
+  /** Lets another process claim the shard at once. */
+  void release(int shard);
+
+  /** Starts a generation: stores {@code first}, whatever checkpoint is there or missing. */
+  Outcome begin(int shard, Checkpoint first);
+
+  /**
+   * Removes a bounded part of the shard's data and stores {@code next}, atomically, and only if the
+   * stored checkpoint has the stamp of {@code expected}. {@code DONE} means that nothing is left.
+   */
+  Outcome wipe(int shard, Checkpoint expected, Checkpoint next);
+
+  /**
+   * Applies the facts, no two of which share a key, and stores {@code next}, atomically, and only
+   * if the stored checkpoint has the stamp of {@code expected}.
+   */
+  Outcome write(int shard, Checkpoint expected, Checkpoint next, Collection<Fact> facts);
+
+  /** Asks for a rebuild, by dropping the checkpoint. Any process may. */
+  void forget(int shard);
+}
