@@ -104,7 +104,7 @@ final class Child {
     ended.join();
   }
 
-  TallyException failure(String what) {
+  private TallyException failure(String what) {
     List<String> lines =
         output().lines().filter(line -> !line.isBlank() && !line.startsWith("\t")).toList();
     List<String> last = lines.subList(Math.max(0, lines.size() - QUOTED_LINES), lines.size());

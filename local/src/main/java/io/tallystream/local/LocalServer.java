@@ -1,17 +1,25 @@
 package io.tallystream.local;
 
+import static java.util.concurrent.CompletableFuture.delayedExecutor;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import io.tallystream.core.TallyException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A running server, with its data and its {@code server.log} in a folder of its own. */
 public abstract sealed class LocalServer implements AutoCloseable
     permits LocalKafka, LocalRedis, LocalMysql {
+  private static final Logger LOG = LoggerFactory.getLogger(LocalServer.class);
+
   private final Launch launch;
   private volatile Child child;
+  private boolean closed;
 
   /** How to start a server, and the output by which it shows that it is ready. */
   record Launch(
@@ -42,21 +50,34 @@ public abstract sealed class LocalServer implements AutoCloseable
   }
 
   /** Stops the server if it runs, then starts it on the same folder and port. */
-  public void restart() {
+  public synchronized void restart() {
     child.stop();
     child = start(launch);
   }
 
   /** Stops the server cleanly, keeping its folder. */
   @Override
-  public void close() {
+  public synchronized void close() {
+    closed = true;
     child.stop();
   }
 
-  /** Completes, with what to tell the user, when the present process ends. */
-  CompletableFuture<TallyException> death() {
-    Child watched = child;
-    return watched.ended().thenApply(ended -> watched.failure("stopped"));
+  /**
+   * Starts the server again whenever it ends without {@link #close}.
+   *
+   * @return fails if it cannot be started again
+   */
+  CompletableFuture<Void> keepRunning() {
+    return child.ended().thenComposeAsync(ended -> revive(), delayedExecutor(1, SECONDS));
+  }
+
+  private synchronized CompletableFuture<Void> revive() {
+    if (closed) {
+      return CompletableFuture.completedFuture(null);
+    }
+    LOG.warn("{} has stopped; starting it again. Its logs are in {}", launch.name(), folder());
+    restart();
+    return keepRunning();
   }
 
   private static Child start(Launch launch) {

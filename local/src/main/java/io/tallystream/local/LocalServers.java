@@ -76,10 +76,10 @@ public final class LocalServers implements AutoCloseable {
     return mysql.join();
   }
 
-  /** Completes, with what to tell the user, when the first of the servers ends. */
-  public CompletableFuture<TallyException> death() {
-    return CompletableFuture.anyOf(kafka().death(), redis().death(), mysql().death())
-        .thenApply(TallyException.class::cast);
+  /** Starts any server again that ends before {@link #close}. The result fails if one cannot. */
+  public CompletableFuture<?> keepRunning() {
+    return CompletableFuture.anyOf(
+        kafka().keepRunning(), redis().keepRunning(), mysql().keepRunning());
   }
 
   @Override

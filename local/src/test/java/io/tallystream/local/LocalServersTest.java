@@ -2,6 +2,7 @@ package io.tallystream.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.tallystream.core.TallyException;
 import java.net.InetAddress;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -46,10 +48,8 @@ class LocalServersTest {
       redis.set("kept", "yes");
       mysql.createStatement().execute("CREATE TABLE kept AS SELECT 7 AS n");
     }
-    var death = servers.death();
 
     all().forEach(LocalServer::kill);
-    assertThat(death.join()).hasMessageContaining("Kafka stopped");
     all().parallel().forEach(LocalServer::restart);
 
     try (var admin = admin();
@@ -82,6 +82,20 @@ class LocalServersTest {
       assertThat(Files.getPosixFilePermissions(server.folder()))
           .isEqualTo(PosixFilePermissions.fromString("rwx------"));
     }
+  }
+
+  @Test
+  void aServerThatIsKeptRunningComesBackUntilItIsClosed() {
+    var redis = LocalRedis.start(temp.resolve("revived"), Ports.free());
+    var kept = redis.keepRunning();
+    long first = redis.pid();
+
+    redis.kill();
+    await().atMost(Duration.ofSeconds(30)).until(() -> redis.pid() != first);
+    redis.close();
+
+    assertThat(kept).succeedsWithin(Duration.ofSeconds(30));
+    assertThat(ProcessHandle.of(redis.pid())).isEmpty();
   }
 
   @Test

@@ -64,8 +64,8 @@ public final class Setting<T> {
       define(
           "sink-batch-size",
           number(1, 1_000_000),
-          "20000",
-          "How many facts the sink gathers before it writes.");
+          "5000",
+          "How many of a shard's facts the sink gathers before it writes.");
   public static final Setting<Duration> SINK_INTERVAL =
       define("sink-interval", Syntax.DURATION, "2s", "The longest that the sink gathers facts.");
 

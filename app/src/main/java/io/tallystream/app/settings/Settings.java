@@ -1,12 +1,15 @@
 package io.tallystream.app.settings;
 
+import io.tallystream.projection.Kafka;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.apache.kafka.clients.CommonClientConfigs;
 
 /** The values in force. All were checked on loading, so only a missing one can fail later. */
 public final class Settings {
@@ -75,6 +78,13 @@ public final class Settings {
   /** What goes to every Kafka client, by Kafka's names, without the bootstrap servers. */
   public Map<String, String> kafkaClient() {
     return kafkaClient;
+  }
+
+  /** The cluster, with the client settings and the namespace. */
+  public Kafka kafka() {
+    var client = new HashMap<>(kafkaClient);
+    client.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, get(Setting.KAFKA));
+    return new Kafka(client, get(Setting.NAMESPACE));
   }
 
   private static void check(Given value) {
