@@ -1,0 +1,99 @@
+package io.tallystream.testkit;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+
+/** A client of the HTTP routes that a node serves on loopback. */
+public record Api(int port) {
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final HttpClient CLIENT =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  /** A reply of any status. */
+  public record Reply(int status, String body) {
+    public JsonNode json() {
+      try {
+        return JSON.readTree(body);
+      } catch (JsonProcessingException e) {
+        throw new AssertionError("not JSON: " + this, e);
+      }
+    }
+  }
+
+  public Reply get(String target) {
+    return send(request(target).build());
+  }
+
+  public Reply post(String target, String json) {
+    return send(
+        request(target)
+            .header("Content-Type", "application/json")
+            .POST(BodyPublishers.ofString(json))
+            .build());
+  }
+
+  /** The body of a reply that must have status 200. */
+  public JsonNode read(String target) {
+    Reply reply = get(target);
+    if (reply.status() != 200) {
+      throw new AssertionError(target + " gave " + reply);
+    }
+    return reply.json();
+  }
+
+  /** The reply to a question, with all its pages joined and {@code total} from the last. */
+  public JsonNode answer(Question question) {
+    JsonNode page = read(question.toString());
+    if (question.pagedField().isEmpty()) {
+      return page;
+    }
+    String field = question.pagedField().get();
+    int limit = Integer.parseInt(question.find("limit").orElse("20"));
+    ArrayNode whole = JSON.createArrayNode();
+    Set<String> cursors = new HashSet<>();
+    while (true) {
+      if (page.required(field).size() > limit) {
+        throw new AssertionError(question + " gave a page over its limit: " + page);
+      }
+      whole.addAll((ArrayNode) page.required(field));
+      JsonNode next = page.required("next");
+      if (next.isNull()) {
+        return ((ObjectNode) page).set(field, whole);
+      } else if (!cursors.add(next.asText())) {
+        throw new AssertionError(question + " gave the cursor " + next + " twice");
+      }
+      page = read(question.with("cursor", next.asText()).toString());
+    }
+  }
+
+  private HttpRequest.Builder request(String target) {
+    return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + target))
+        .timeout(Duration.ofMinutes(2));
+  }
+
+  private static Reply send(HttpRequest request) {
+    try {
+      HttpResponse<String> response = CLIENT.send(request, BodyHandlers.ofString());
+      return new Reply(response.statusCode(), response.body());
+    } catch (IOException e) {
+      throw new UncheckedIOException("no reply to " + request, e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("interrupted while waiting for " + request, e);
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package io.tallystream.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A request to a read route, which both the {@link Model} and the {@link Api} can answer. */
+public record Question(String route, List<Map.Entry<String, String>> parameters) {
+  /** Reads a path with its query, such as {@code /v1/items?item=a&item=b}. */
+  public static Question of(String target) {
+    String[] parts = target.split("[?&]", -1);
+    var question = new Question(parts[0], List.of());
+    for (int i = 1; i < parts.length; i++) {
+      String[] pair = parts[i].split("=", 2);
+      question = question.with(pair[0], URLDecoder.decode(pair[1], UTF_8));
+    }
+    return question;
+  }
+
+  public Question with(String name, Object value) {
+    return withEach(name, List.of(value.toString()));
+  }
+
+  public Question withEach(String name, List<String> values) {
+    var more = new ArrayList<>(parameters);
+    values.forEach(value -> more.add(Map.entry(name, value)));
+    return new Question(route, more);
+  }
+
+  List<String> all(String name) {
+    return parameters.stream()
+        .filter(parameter -> parameter.getKey().equals(name))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  Optional<String> find(String name) {
+    return all(name).stream().findFirst();
+  }
+
+  String get(String name) {
+    return find(name).orElseThrow();
+  }
+
+  LocalDate day(String name) {
+    return LocalDate.parse(get(name));
+  }
+
+  /** The field that holds this route's list, if the list comes in pages. */
+  Optional<String> pagedField() {
+    return switch (route) {
+      case "/v1/likers", "/v1/active/users" -> Optional.of("users");
+      case "/v1/history" -> Optional.of("items");
+      case "/v1/messages" -> Optional.of("messages");
+      default -> Optional.empty();
+    };
+  }
+
+  /** The path with its query. */
+  @Override
+  public String toString() {
+    return parameters.isEmpty()
+        ? route
+        : parameters.stream()
+            .map(pair -> pair.getKey() + "=" + URLEncoder.encode(pair.getValue(), UTF_8))
+            .collect(joining("&", route + "?", ""));
+  }
+}
