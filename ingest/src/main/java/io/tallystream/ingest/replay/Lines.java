@@ -1,0 +1,101 @@
+package io.tallystream.ingest.replay;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Numbered lines of bounded length, which can be put back. Any of LF, CRLF and CR ends one. */
+final class Lines {
+  /** The most characters in a row. */
+  static final int LIMIT = 1 << 20;
+
+  static final String TOO_LONG = "the row is longer than the limit of " + LIMIT + " characters";
+
+  /** A line without its end. The text is null if it is over the limit. */
+  record Line(long number, @Nullable String text) {}
+
+  private final Reader in;
+  private final char[] buffer;
+  private final Deque<Line> returned = new ArrayDeque<>();
+  private int position;
+  private int end;
+  private long number;
+  private boolean afterCarriageReturn;
+
+  Lines(Reader in) {
+    this.in = in;
+    buffer = new char[32 * 1024];
+  }
+
+  Lines(List<Line> lines) {
+    in = Reader.nullReader();
+    buffer = new char[1];
+    returned.addAll(lines);
+  }
+
+  @Nullable Line next() throws IOException {
+    return returned.isEmpty() ? read() : returned.removeFirst();
+  }
+
+  /** Makes these the next lines. */
+  void putBack(List<Line> lines) {
+    for (int i = lines.size() - 1; i >= 0; i--) {
+      returned.addFirst(lines.get(i));
+    }
+  }
+
+  /** The next lines, without taking them. */
+  List<Line> peek(int count) throws IOException {
+    List<Line> lines = new ArrayList<>();
+    for (Line line; lines.size() < count && (line = next()) != null; ) {
+      lines.add(line);
+    }
+    putBack(lines);
+    return lines;
+  }
+
+  private @Nullable Line read() throws IOException {
+    if (afterCarriageReturn && fill() && buffer[position] == '\n') {
+      position++;
+    }
+    afterCarriageReturn = false;
+    if (!fill()) {
+      return null;
+    }
+    String text = "";
+    do {
+      int start = position;
+      int at = start;
+      while (at < end && buffer[at] != '\n' && buffer[at] != '\r') {
+        at++;
+      }
+      text =
+          text == null || text.length() + at - start > LIMIT
+              ? null
+              : join(text, new String(buffer, start, at - start));
+      position = at;
+      if (at < end) {
+        afterCarriageReturn = buffer[position++] == '\r';
+        break;
+      }
+    } while (fill());
+    // Files that were joined with cat keep their byte-order marks.
+    return new Line(++number, text != null && text.startsWith("\uFEFF") ? text.substring(1) : text);
+  }
+
+  private static String join(String head, String tail) {
+    return head.isEmpty() ? tail : head + tail;
+  }
+
+  private boolean fill() throws IOException {
+    if (position == end) {
+      position = 0;
+      end = Math.max(0, in.read(buffer));
+    }
+    return position < end;
+  }
+}

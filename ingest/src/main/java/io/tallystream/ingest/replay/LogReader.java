@@ -1,0 +1,154 @@
+package io.tallystream.ingest.replay;
+
+import io.tallystream.core.Event;
+import io.tallystream.core.EventType;
+import io.tallystream.core.InvalidEventException;
+import io.tallystream.core.Text;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the rows of one log into outcomes. The first rows are a trial of the mapping: they are held
+ * back, since an event that was sent under a wrong mapping cannot be taken back.
+ */
+final class LogReader {
+  private static final int TRIAL_ROWS = 1000;
+  private static final int TRIAL_CHARACTERS = 4 * Lines.LIMIT;
+  private static final int CACHED_NAMES = 50_000;
+
+  private final Rows rows;
+  private final Mapping mapping;
+  private final Consumer<String> notes;
+  private final DerivedIds ids = new DerivedIds();
+
+  /** The fields whose {@code --field} path no row has had yet. */
+  private final Set<Field> unseen = EnumSet.noneOf(Field.class);
+
+  // Each JSON row is mapped by its own names, so that the order of rows cannot matter.
+  private final Map<List<String>, Columns> shapes = new HashMap<>();
+  private int cachedNames;
+  private Columns columns;
+
+  private long misfits;
+  private Outcome.@Nullable Rejected firstMisfit;
+
+  LogReader(Rows rows, Mapping mapping, Consumer<String> notes) {
+    this.rows = rows;
+    this.mapping = mapping;
+    this.notes = notes;
+    unseen.addAll(mapping.columns.keySet());
+    columns = new Columns(List.of(), mapping);
+  }
+
+  void read(Consumer<Outcome> outcomes) throws IOException {
+    List<Outcome> first = trial();
+    if (first.isEmpty()) {
+      notes.accept("there are no rows");
+      return;
+    }
+    first.forEach(outcomes);
+    for (Row row; (row = rows.next()) != null; ) {
+      outcomes.accept(outcome(row));
+    }
+    unseen.forEach(field -> notes.accept(noRowHas(field)));
+  }
+
+  private List<Outcome> trial() throws IOException {
+    List<Outcome> held = new ArrayList<>();
+    Set<String> names = new LinkedHashSet<>(rows.names());
+    Set<EventType> accepted = EnumSet.noneOf(EventType.class);
+    long characters = 0;
+    for (Row row;
+        held.size() < TRIAL_ROWS
+            && characters < TRIAL_CHARACTERS
+            && (row = rows.next()) != null; ) {
+      Outcome outcome = outcome(row);
+      held.add(outcome);
+      characters += row.text() == null ? 0 : row.text().length();
+      names.addAll(columns.names());
+      if (outcome instanceof Outcome.Accepted event) {
+        accepted.add(event.event().type());
+      }
+    }
+    for (Field field : unseen) {
+      // Without this, a slip in the path of an optional field would, say, make all views anonymous.
+      if (accepted.stream().anyMatch(type -> RowMapper.uses(type, field))) {
+        throw new MappingException(
+            noRowHas(field) + " among the first " + held.size() + Columns.advice(names));
+      }
+    }
+    if (accepted.isEmpty() && firstMisfit != null && misfits * 2 > held.size()) {
+      throw new MappingException(
+          "the mapping fits none of the first rows; line %d: %s%s"
+              .formatted(firstMisfit.line(), firstMisfit.reason(), Columns.advice(names)));
+    } else if (!held.isEmpty() && !names.isEmpty()) {
+      notes.accept("reading " + new Columns(List.copyOf(names), mapping).describe());
+    }
+    return held;
+  }
+
+  private Outcome outcome(Row row) {
+    if (!(row instanceof Row.Named named)) {
+      String reason = ((Row.Broken) row).reason();
+      return row.text() == null ? rejected(row, null, reason) : misfit(row, null, reason);
+    }
+    EventType type = null;
+    try {
+      var mapper = new RowMapper(mapping, columns(named.names()), named.cells());
+      type = mapper.type().orElse(null);
+      if (type == null) {
+        return new Outcome.Skipped(mapper.typeName());
+      }
+      Event event = mapper.event(type);
+      boolean needsId = event.id() == null && RowMapper.countsById(type);
+      return new Outcome.Accepted(needsId ? event.withId(ids.next(event)) : event);
+    } catch (Misfit e) {
+      return misfit(row, type, e.getMessage());
+    } catch (InvalidEventException e) {
+      return rejected(row, type, e.getMessage());
+    }
+  }
+
+  private Outcome misfit(Row row, @Nullable EventType type, String reason) {
+    Outcome.Rejected rejected = rejected(row, type, reason);
+    if (misfits++ == 0) {
+      firstMisfit = rejected;
+    }
+    return rejected;
+  }
+
+  private Outcome.Rejected rejected(Row row, @Nullable EventType type, String reason) {
+    return new Outcome.Rejected(row.line(), type, reason, rows.header(), row.text());
+  }
+
+  private Columns columns(List<String> names) {
+    if (!names.equals(columns.names())) {
+      if (cachedNames > CACHED_NAMES) {
+        shapes.clear();
+        cachedNames = 0;
+      }
+      columns = shapes.computeIfAbsent(names, this::newColumns);
+    }
+    return columns;
+  }
+
+  private Columns newColumns(List<String> names) {
+    cachedNames += names.stream().mapToInt(name -> 1 + name.length() / 32).sum();
+    var fresh = new Columns(names, mapping);
+    unseen.removeIf(fresh::has);
+    return fresh;
+  }
+
+  private String noRowHas(Field field) {
+    return "--field %s: no row has %s"
+        .formatted(field, Text.quote(mapping.columns.getOrDefault(field, "")));
+  }
+}
