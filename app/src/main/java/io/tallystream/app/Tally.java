@@ -1,5 +1,6 @@
 package io.tallystream.app;
 
+import io.tallystream.app.replay.ReplayCommand;
 import io.tallystream.app.settings.WrongCallException;
 import io.tallystream.core.TallyException;
 import io.tallystream.core.Text;
@@ -25,6 +26,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     usageHelpWidth = 100,
     subcommands = {
       // In the order of the help.
+      ReplayCommand.class,
       HelpCommand.class,
     })
 public final class Tally {

@@ -1,0 +1,178 @@
+package io.tallystream.app.replay;
+
+import io.tallystream.app.Tally;
+import io.tallystream.app.replay.Display.Style;
+import io.tallystream.app.settings.Setting;
+import io.tallystream.app.settings.SettingFlags;
+import io.tallystream.app.settings.Settings;
+import io.tallystream.app.settings.WrongCallException;
+import io.tallystream.core.Event;
+import io.tallystream.core.Layout;
+import io.tallystream.core.TallyException;
+import io.tallystream.ingest.Publisher;
+import io.tallystream.ingest.replay.Dialect;
+import io.tallystream.ingest.replay.Mapping;
+import io.tallystream.ingest.replay.MappingException;
+import io.tallystream.ingest.replay.Outcome;
+import io.tallystream.ingest.replay.Replay;
+import io.tallystream.ingest.replay.Sender;
+import io.tallystream.ingest.replay.Source;
+import io.tallystream.projection.Kafka;
+import io.tallystream.projection.Topics;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import org.jline.terminal.spi.SystemStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code tally replay}. */
+@Command(
+    name = "replay",
+    description = {
+      "Send logs as events. Running it again adds only what is new.",
+      "Reads JSON Lines, JSON arrays and delimited text, plain, gzip or zstd."
+    })
+public final class ReplayCommand implements Callable<Integer> {
+  /** Long enough to outlast a broker's restart. */
+  private static final Duration PUBLISH_TIMEOUT = Duration.ofSeconds(60);
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "FILE",
+      description = "Files, folders, or - for standard input.")
+  private List<Path> paths = new ArrayList<>();
+
+  @Option(names = "--dry-run", description = "Print the events as JSON Lines. Needs no server.")
+  private boolean dryRun;
+
+  @Option(names = "--rate", paramLabel = "N", description = "Send at most N events a second.")
+  private long rate = Long.MAX_VALUE;
+
+  @Option(
+      names = "--rejects",
+      paramLabel = "FILE",
+      description = "Keep the rejected rows in this file, which is replaced.")
+  private @Nullable Path rejectsPath;
+
+  @Mixin private LogFlags logFlags;
+  @Mixin private SettingFlags settingFlags;
+  @Spec private CommandSpec spec;
+
+  private final Counts counts = new Counts();
+
+  public ReplayCommand() {}
+
+  @Override
+  public Integer call() {
+    if (rate < 1) {
+      throw new WrongCallException("--rate must be at least 1");
+    }
+    try {
+      Settings settings = settingFlags.load();
+      Dialect dialect = logFlags.dialect();
+      Mapping mapping = logFlags.mapping();
+      List<Source> sources = Source.find(paths);
+      if (dryRun) {
+        ZoneId zone = settings.find(Setting.ZONE).orElse(Layout.DEFAULT.zone());
+        print(sources, new Replay(dialect, mapping.zone(logFlags.zone().orElse(zone))));
+      } else {
+        Kafka kafka = settings.kafka();
+        Layout layout = storedLayout(kafka, settings);
+        var replay = new Replay(dialect, mapping.zone(logFlags.zone().orElse(layout.zone())));
+        send(sources, replay, kafka);
+      }
+    } catch (MappingException e) {
+      throw new WrongCallException(e.getMessage());
+    }
+    return counts.rejected() == 0 ? Tally.DONE : Tally.FOUND_FAULTS;
+  }
+
+  private void print(List<Source> sources, Replay replay) {
+    try (var printer = new Printer(out())) {
+      read(sources, replay, printer::print);
+    }
+    err().print(counts.table("to send"));
+    err().flush();
+  }
+
+  private void send(List<Source> sources, Replay replay, Kafka kafka) {
+    try (Publisher publisher =
+        Publisher.builder(kafka.settings().getOrDefault("bootstrap.servers", ""))
+            .namespace(kafka.namespace().name())
+            .settings(kafka.settings())
+            .timeout(PUBLISH_TIMEOUT)
+            .build()) {
+      var sender = new Sender(publisher, rate);
+      read(sources, replay, sender::send);
+      sender.finish();
+    } catch (TallyException e) {
+      if (counts.rows() > 0) {
+        err()
+            .println(
+                "Stopped after " + counts.rows() + " rows. A repeat counts none of them twice.");
+      }
+      throw e;
+    }
+    out().print(counts.table("sent"));
+    out().flush();
+  }
+
+  private void read(List<Source> sources, Replay replay, Consumer<Event> events) {
+    boolean sized = sources.stream().allMatch(source -> source.size() >= 0);
+    long bytes = sized ? sources.stream().mapToLong(Source::size).sum() : -1;
+    // A bar would be torn by events that are printed to the same screen.
+    boolean bar =
+        Display.isTerminal(SystemStream.Error)
+            && !(dryRun && Display.isTerminal(SystemStream.Output));
+    try (var rejects = rejectsPath == null ? null : new RejectsFile(rejectsPath, paths, sources);
+        var display = new Display(err(), bar ? Style.BAR : Style.LINES, bytes)) {
+      for (Source source : sources) {
+        replay.read(
+            source,
+            outcome -> {
+              if (outcome instanceof Outcome.Accepted row) {
+                events.accept(row.event());
+              } else if (outcome instanceof Outcome.Rejected row) {
+                display.say(source.name() + ":" + row.line() + ": rejected: " + row.reason());
+                if (rejects != null) {
+                  rejects.keep(row);
+                }
+              }
+              counts.add(outcome);
+              display.advance(replay.bytesRead(), counts.rows());
+            },
+            note -> display.say(source.name() + ": " + note));
+      }
+    }
+  }
+
+  private static Layout storedLayout(Kafka kafka, Settings settings) {
+    Layout layout = Topics.layout(kafka);
+    ZoneId zone = settings.find(Setting.ZONE).orElse(layout.zone());
+    if (!zone.normalized().equals(layout.zone().normalized())) {
+      throw new TallyException(
+          "namespace %s has the zone %s, not %s; if the log's times are in %s, use --log-zone"
+              .formatted(kafka.namespace(), layout.zone(), zone, zone));
+    }
+    return layout;
+  }
+
+  private PrintWriter out() {
+    return spec.commandLine().getOut();
+  }
+
+  private PrintWriter err() {
+    return spec.commandLine().getErr();
+  }
+}
