@@ -1,0 +1,98 @@
+package io.tallystream.processors.redis;
+
+import io.tallystream.query.internal.ShardKeys;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The commands of one write, with all changes of a kind to one key gathered into one command. */
+final class Commands implements Cells {
+  /** Lua's unpack fails at 8,000 values. This is a multiple of every command's stride. */
+  private static final int MAX_ARGUMENTS = 4_000;
+
+  private static final List<String> ALL_BUT_NEWEST =
+      List.of("0", Integer.toString(-ShardKeys.VIEW_HISTORY - 1));
+  private static final List<String> TOUCH_LAST_BIT =
+      List.of("INCRBY", "u1", Integer.toString(ShardKeys.BLOCK_USERS - 1), "0");
+
+  private record Edit(Structure structure, List<String> removed, List<String> added) {}
+
+  private final Map<String, Edit> edits = new HashMap<>();
+  private final List<String> arguments;
+
+  /** Appends each command, after its length, to the arguments of {@code write.lua}. */
+  Commands(List<String> arguments) {
+    this.arguments = arguments;
+  }
+
+  @Override
+  public void set(Structure structure, String key, String member, @Nullable String value) {
+    Edit edit = edits.get(key);
+    if (edit == null) {
+      edit = new Edit(structure, new ArrayList<>(), new ArrayList<>(2));
+      edits.put(key, edit);
+    }
+    if (structure == Structure.BITMAP) {
+      Collections.addAll(edit.added, "SET", "u1", member, value == null ? "0" : "1");
+    } else if (value == null) {
+      edit.removed.add(member);
+    } else if (structure == Structure.SET) {
+      edit.added.add(member);
+    } else if (structure == Structure.HASH) {
+      Collections.addAll(edit.added, member, value);
+    } else {
+      Collections.addAll(edit.added, value, member);
+    }
+  }
+
+  /** Turns the cells set so far into commands. */
+  void addCells() {
+    edits.forEach(this::add);
+    edits.clear();
+  }
+
+  private void add(String key, Edit edit) {
+    switch (edit.structure) {
+      case HASH -> change("HDEL", "HSET", key, edit);
+      case SET -> change("SREM", "SADD", key, edit);
+      case SORTED_SET -> change("ZREM", "ZADD", key, edit);
+      case HISTORY -> {
+        change("ZREM", "ZADD", key, edit);
+        add("ZREMRANGEBYRANK", key, ALL_BUT_NEWEST);
+      }
+      case BITMAP -> {
+        // Redis doubles a string that grows. A shard's first block may stay small; others begin
+        // whole.
+        if (!key.endsWith(":0")) {
+          add("BITFIELD", key, TOUCH_LAST_BIT);
+        }
+        add("BITFIELD", key, edit.added);
+      }
+    }
+  }
+
+  private void change(String remove, String add, String key, Edit edit) {
+    add(remove, key, edit.removed);
+    add(add, key, edit.added);
+  }
+
+  /** Adds a variadic command, in as many parts as it needs; with nothing in {@code rest}, none. */
+  void add(String command, String first, List<String> rest) {
+    for (int from = 0; from < rest.size(); from += MAX_ARGUMENTS) {
+      int to = Math.min(rest.size(), from + MAX_ARGUMENTS);
+      arguments.add(Integer.toString(2 + to - from));
+      arguments.add(command);
+      arguments.add(first);
+      for (int i = from; i < to; i++) {
+        arguments.add(rest.get(i));
+      }
+    }
+  }
+
+  void unlink(List<String> keys) {
+    keys.forEach(key -> Collections.addAll(arguments, "2", "UNLINK", key));
+  }
+}
