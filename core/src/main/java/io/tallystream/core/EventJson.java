@@ -111,6 +111,13 @@ public final class EventJson {
    * @throws InvalidEventException if escaping makes it larger than an event may be
    */
   public static byte[] write(Event event) {
+    byte[] bytes = writeAnySize(event);
+    checkSize(bytes.length);
+    return bytes;
+  }
+
+  /** As {@link #write}, for an event already accepted, which its id and time may have enlarged. */
+  public static byte[] writeAnySize(Event event) {
     var bytes = new ByteArrayOutputStream(160);
     try (JsonGenerator json = JSON.createGenerator(bytes)) {
       json.writeStartObject();
@@ -125,7 +132,6 @@ public final class EventJson {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    checkSize(bytes.size());
     return bytes.toByteArray();
   }
 

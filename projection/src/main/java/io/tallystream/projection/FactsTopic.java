@@ -40,10 +40,9 @@ final class FactsTopic implements AutoCloseable {
     this.name = kafka.factsTopic();
     this.layout = layout;
     this.clock = clock;
+    id = Topics.factsId(kafka);
     admin = kafka.admin();
     try {
-      var described = kafka.await(admin.describeTopics(List.of(name)).allTopicNames());
-      id = Objects.requireNonNull(described.get(name)).topicId().toString();
       var resource = new ConfigResource(ConfigResource.Type.TOPIC, name);
       Config config = kafka.await(admin.describeConfigs(List.of(resource)).all()).get(resource);
       String life =

@@ -82,6 +82,18 @@ public final class Topics {
     }
   }
 
+  /** Tells the facts topic from any other that has had, or will have, its name. */
+  public static String factsId(Kafka kafka) {
+    Admin admin = kafka.admin();
+    try {
+      var described =
+          kafka.await(admin.describeTopics(List.of(kafka.factsTopic())).allTopicNames());
+      return Objects.requireNonNull(described.get(kafka.factsTopic())).topicId().toString();
+    } finally {
+      admin.close(Duration.ZERO);
+    }
+  }
+
   private Set<String> names() {
     return kafka.await(admin.listTopics().names());
   }

@@ -1,0 +1,117 @@
+package io.tallystream.processors;
+
+import static org.apache.kafka.streams.StreamsConfig.consumerPrefix;
+import static org.apache.kafka.streams.StreamsConfig.producerPrefix;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.tallystream.core.Layout;
+import io.tallystream.core.TallyException;
+import io.tallystream.processors.state.RocksSettings;
+import io.tallystream.projection.Kafka;
+import io.tallystream.projection.TopicPlan;
+import io.tallystream.projection.Topics;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+
+/** Runs the topology, exactly once, on whichever shards the group gives this process. */
+public final class Processors implements AutoCloseable {
+  /**
+   * What may differ between processes. All should have the same feeds.
+   *
+   * @param stateDir holds a copy of the facts, which is restored from Kafka when it is missing
+   */
+  public record Options(Path stateDir, int threads, List<QueueFeed> feeds) {}
+
+  private final Kafka kafka;
+  private final KafkaStreams streams;
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
+
+  private Processors(Kafka kafka, KafkaStreams streams) {
+    this.kafka = kafka;
+    this.streams = streams;
+  }
+
+  /** Starts processing. The topics must exist. */
+  public static Processors start(
+      Kafka kafka, Layout layout, Options options, MeterRegistry registry) {
+    // A folder for each facts topic, or state left from another cluster would pass for this one's.
+    Path stateDir = options.stateDir().resolve("facts-" + Topics.factsId(kafka));
+    try {
+      var streams =
+          new KafkaStreams(
+              TallyTopology.build(kafka, layout, options.feeds(), registry),
+              new StreamsConfig(settings(kafka, stateDir, options.threads())));
+      var processors = new Processors(kafka, streams);
+      streams.setUncaughtExceptionHandler(processors::failed);
+      streams.start();
+      return processors;
+    } catch (KafkaException e) {
+      throw new TallyException(
+          "cannot start the processors with state in " + stateDir + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Completes when processing has stopped: exceptionally if trying again cannot help. */
+  public CompletableFuture<Void> ended() {
+    return ended;
+  }
+
+  static Map<String, Object> settings(Kafka kafka, Path stateDir, int threads) {
+    Map<String, Object> tuning = new HashMap<>();
+    tuning.put(StreamsConfig.POLL_MS_CONFIG, Pace.TICK.toMillis());
+    tuning.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, Pace.SLOWEST_COMMIT.toMillis());
+    tuning.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
+    tuning.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, 20_000);
+    tuning.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
+    tuning.put(StreamsConfig.RECEIVE_BUFFER_CONFIG, -1);
+    tuning.put(StreamsConfig.SEND_BUFFER_CONFIG, -1);
+    tuning.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5_000);
+    tuning.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
+    tuning.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
+    tuning.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 20_000);
+    tuning.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 << 10);
+    tuning.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+
+    Map<String, Object> all = kafka.settingsOver(tuning);
+    all.put(StreamsConfig.APPLICATION_ID_CONFIG, kafka.applicationId());
+    all.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+    all.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());
+    all.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, threads);
+    all.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, RocksSettings.class);
+    all.put(consumerPrefix(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG), "earliest");
+    all.put(producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), TopicPlan.MAX_REJECT_BYTES);
+    return all;
+  }
+
+  /** An outage of any length is waited out. Anything else would only fail again. */
+  private StreamThreadExceptionResponse failed(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof RetriableException) {
+        return StreamThreadExceptionResponse.REPLACE_THREAD;
+      }
+    }
+    ended.completeExceptionally(kafka.failure(failure));
+    return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+  }
+
+  /** Commits, and leaves the group so that others take over at once. */
+  @Override
+  public void close() {
+    streams.close(
+        CloseOptions.timeout(Duration.ofSeconds(20))
+            .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+    ended.complete(null);
+  }
+}

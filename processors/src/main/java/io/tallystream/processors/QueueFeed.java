@@ -1,0 +1,34 @@
+package io.tallystream.processors;
+
+import io.tallystream.core.EventType;
+import io.tallystream.core.TallyException;
+import io.tallystream.core.Text;
+import java.time.Duration;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * A queue that gets a job for each new event of the given types.
+ *
+ * @param maxAge older events make no job, so that a backfill notifies nobody
+ */
+public record QueueFeed(String name, Set<EventType> types, Duration maxAge) {
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1,100}");
+  private static final Set<EventType> FEEDING =
+      Set.of(EventType.MESSAGE, EventType.LIKE, EventType.FAVORITE);
+
+  public QueueFeed {
+    if (!NAME.matcher(name).matches()) {
+      throw new TallyException(
+          "queue " + Text.quote(name) + " needs a name of 1 to 100 letters, digits, '-' or '_'");
+    }
+    if (types.isEmpty() || !FEEDING.containsAll(types)) {
+      throw new TallyException("queue " + name + " takes the types message, like and favorite");
+    }
+    types = Set.copyOf(types);
+  }
+
+  boolean wants(EventType type, long ageMillis) {
+    return types.contains(type) && ageMillis < maxAge.toMillis();
+  }
+}

@@ -1,0 +1,5 @@
+/** Likes and favorites. */
+@NullMarked
+package io.tallystream.processors.reactions;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,114 @@
+package io.tallystream.processors.state;
+
+import java.util.Map;
+import org.apache.kafka.streams.processor.StateStore;
+import org.apache.kafka.streams.processor.StateStoreContext;
+import org.apache.kafka.streams.state.StoreBuilder;
+import org.apache.kafka.streams.state.internals.CacheFlushListener;
+import org.apache.kafka.streams.state.internals.CachedStateStore;
+
+/**
+ * Runs an action inside each transaction, just before it commits.
+ *
+ * <p>Kafka Streams has no public hook for this, but it flushes the cache of every store at that
+ * moment, so this poses as a cached store that holds nothing. {@link CachedStateStore} is internal
+ * to Kafka: if a new version stopped calling it, no fact would be written and every test of the
+ * topology would fail.
+ */
+public final class BeforeCommit implements StateStore, CachedStateStore<Void, Void> {
+  private final String name;
+  private Runnable action = () -> {};
+  private boolean open;
+
+  private BeforeCommit(String name) {
+    this.name = name;
+  }
+
+  public static StoreBuilder<BeforeCommit> named(String name) {
+    return new Builder(name);
+  }
+
+  /** Sets the action, until the task closes. */
+  public void run(Runnable action) {
+    this.action = action;
+  }
+
+  @Override
+  public void flushCache() {
+    action.run();
+  }
+
+  @Override
+  public void clearCache() {
+    action = () -> {};
+  }
+
+  @Override
+  public boolean setFlushListener(CacheFlushListener<Void, Void> listener, boolean sendOldValues) {
+    return false;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public void init(StateStoreContext context, StateStore root) {
+    context.register(root, (key, value) -> {});
+    open = true;
+  }
+
+  @Override
+  public void close() {
+    clearCache();
+    open = false;
+  }
+
+  @Override
+  public boolean persistent() {
+    return false;
+  }
+
+  @Override
+  public boolean isOpen() {
+    return open;
+  }
+
+  private record Builder(@Override String name) implements StoreBuilder<BeforeCommit> {
+    @Override
+    public BeforeCommit build() {
+      return new BeforeCommit(name);
+    }
+
+    @Override
+    public boolean loggingEnabled() {
+      return false;
+    }
+
+    @Override
+    public Map<String, String> logConfig() {
+      return Map.of();
+    }
+
+    @Override
+    public StoreBuilder<BeforeCommit> withCachingEnabled() {
+      return this;
+    }
+
+    @Override
+    public StoreBuilder<BeforeCommit> withCachingDisabled() {
+      return this;
+    }
+
+    @Override
+    public StoreBuilder<BeforeCommit> withLoggingEnabled(Map<String, String> config) {
+      return this;
+    }
+
+    @Override
+    public StoreBuilder<BeforeCommit> withLoggingDisabled() {
+      return this;
+    }
+  }
+}

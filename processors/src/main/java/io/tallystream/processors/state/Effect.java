@@ -1,0 +1,11 @@
+package io.tallystream.processors.state;
+
+/** What an event did. */
+public enum Effect {
+  /** Nothing: it was a copy, or a later event had overtaken it. */
+  NONE,
+  /** It changed a fact. */
+  CHANGED,
+  /** It added a message, or a reaction that did not stand before. Queues hear of these. */
+  NEW
+}

@@ -1,0 +1,48 @@
+package io.tallystream.processors.state;
+
+import java.util.Map;
+import org.apache.kafka.streams.state.RocksDBConfigSetter;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.Cache;
+import org.rocksdb.CompressionType;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
+import org.rocksdb.WriteBufferManager;
+
+/** Bounds the memory of all shards together, and tunes RocksDB for look-ups that mostly miss. */
+public final class RocksSettings implements RocksDBConfigSetter {
+  private static final long MEMORY_BYTES = 384L << 20;
+  private static final long WRITE_BUFFERS_BYTES = 192L << 20;
+  private static final long WRITE_BUFFER_BYTES = 16L << 20;
+
+  static {
+    RocksDB.loadLibrary();
+  }
+
+  private static final Cache CACHE = new LRUCache(MEMORY_BYTES, -1, false, 0.5);
+  private static final WriteBufferManager WRITE_BUFFERS =
+      new WriteBufferManager(WRITE_BUFFERS_BYTES, CACHE);
+
+  @Override
+  public void setConfig(String store, Options options, Map<String, Object> settings) {
+    // Kafka Streams has given this a Bloom filter already.
+    var table = (BlockBasedTableConfig) options.tableFormatConfig();
+    table.setBlockCache(CACHE);
+    table.setCacheIndexAndFilterBlocks(true);
+    table.setCacheIndexAndFilterBlocksWithHighPriority(true);
+    options.setTableFormatConfig(table);
+    options.setWriteBufferManager(WRITE_BUFFERS);
+    options.setWriteBufferSize(WRITE_BUFFER_BYTES);
+    options.setBottommostCompressionType(CompressionType.LZ4_COMPRESSION);
+    // Most events are about a pair that is new, so every level needs its filter.
+    options.setOptimizeFiltersForHits(false);
+    options.setMemtablePrefixBloomSizeRatio(0.02);
+    options.setMemtableWholeKeyFiltering(true);
+  }
+
+  @Override
+  public void close(String store, Options options) {
+    // The cache and the write buffers are shared, and last as long as the process.
+  }
+}

@@ -1,0 +1,5 @@
+/** Views and viewers. */
+@NullMarked
+package io.tallystream.processors.views;
+
+import org.jspecify.annotations.NullMarked;

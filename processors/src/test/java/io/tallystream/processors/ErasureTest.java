@@ -1,0 +1,91 @@
+package io.tallystream.processors;
+
+import static io.tallystream.processors.Rig.second;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallystream.core.Event;
+import io.tallystream.core.facts.Counts;
+import io.tallystream.core.facts.Cutoff;
+import io.tallystream.core.facts.DayTotals;
+import io.tallystream.core.facts.FactKey;
+import io.tallystream.core.facts.FactType;
+import io.tallystream.core.facts.ItemTotals;
+import io.tallystream.core.facts.Member;
+import io.tallystream.core.facts.MemberCount;
+import io.tallystream.core.facts.ShardTotals;
+import java.time.LocalDate;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ErasureTest extends RigTest {
+  private static final Event[] OF_EVERY_FAMILY = {
+    Event.like("a", "p").at(second(1)),
+    Event.unfavorite("a", "p").at(second(2)),
+    Event.view("a", "p").withId("t").at(second(3)),
+    Event.login("a").at(second(4)),
+    Event.message("a", "c", "hello").withId("m").at(second(5)),
+    Event.read("a", "c").at(second(10))
+  };
+
+  @Test
+  void onlyTheCutoffRemainsAndItKeepsOldEventsOut() {
+    rig.send(OF_EVERY_FAMILY);
+    rig.send(Event.erase("a").at(second(10)));
+    rig.finishSweeps();
+    rig.send(OF_EVERY_FAMILY);
+
+    assertThat(rig.keys())
+        .containsExactlyInAnyOrder(new Cutoff("a"), new ShardTotals(), new MemberCount());
+  }
+
+  @Test
+  void laterEventsAndOtherUsersStay() {
+    rig.send(OF_EVERY_FAMILY);
+    rig.send(Event.like("ab", "p").at(second(1)));
+    List<FactKey<?>> before = rig.keys();
+    rig.send(Event.erase("a").at(second(0)));
+    rig.finishSweeps();
+
+    assertThat(rig.keys()).containsAll(before);
+    assertThat(rig.get(new ItemTotals("p"))).isEqualTo(new Counts(2, 0, 1, 1));
+  }
+
+  @Test
+  void aDayStaysIfAnyLoginOnItIsLaterAndBecomesTheFirst() {
+    LocalDate may2 = LocalDate.of(2024, 5, 2);
+    for (long at : List.of(0L, 86_400L, 86_500L)) {
+      rig.send(Event.login("a").at(second(at)));
+    }
+    rig.send(Event.erase("a").at(second(86_450)));
+    rig.finishSweeps();
+
+    assertThat(rig.get(new DayTotals(may2.minusDays(1)))).isNull();
+    assertThat(rig.get(new DayTotals(may2))).isEqualTo(new DayTotals.Users(1, 1));
+    assertThat(rig.get(new Member("a"))).isEqualTo(new Member.Entry(0, may2));
+  }
+
+  @Test
+  void aNumberIsNeverReused() {
+    rig.send(Event.login("a").at(second(0)), Event.erase("a").at(second(1)));
+    rig.finishSweeps();
+    rig.send(Event.login("a").at(second(2)));
+
+    assertThat(rig.get(new Member("a")).number()).isEqualTo(1);
+  }
+
+  @Test
+  void aSweepOfSeveralStepsCopesWithEventsAndASecondEraseInItsMidst() {
+    for (int i = 0; i < 2_400; i++) {
+      rig.send(Event.view("a", "p" + i % 2).withId("t" + i).at(second(i)));
+    }
+    rig.send(Event.erase("a").at(second(999)));
+    rig.send(Event.view("a", "p0").withId("late").at(second(5_000)));
+    rig.tick();
+    rig.send(Event.erase("a").at(second(2_397)));
+    rig.finishSweeps();
+
+    assertThat(rig.get(new ItemTotals("p0"))).isEqualTo(new Counts(0, 0, 2, 1));
+    assertThat(rig.get(new ItemTotals("p1"))).isEqualTo(new Counts(0, 0, 1, 1));
+    assertThat(rig.types()).doesNotContain(FactType.SWEEP);
+  }
+}

@@ -1,0 +1,52 @@
+package io.tallystream.processors;
+
+import static io.tallystream.processors.Rig.second;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallystream.core.Event;
+import io.tallystream.core.facts.Counts;
+import io.tallystream.core.facts.FactType;
+import io.tallystream.core.facts.ItemDay;
+import io.tallystream.core.facts.ItemTotals;
+import java.time.LocalDate;
+import org.junit.jupiter.api.Test;
+
+class ReactionsTest extends RigTest {
+  private static final ItemTotals TOTALS = new ItemTotals("p");
+  private static final LocalDate MAY_1 = LocalDate.of(2024, 5, 1);
+
+  @Test
+  void aRepeatedLikeCountsOnceAndKindsAreApart() {
+    Event like = Event.like("a", "p").at(second(1));
+    rig.send(
+        like, like, Event.favorite("a", "p").at(second(1)), Event.like("b", "p").at(second(2)));
+    rig.send(Event.unfavorite("b", "p").at(second(3)));
+
+    assertThat(rig.get(TOTALS)).isEqualTo(new Counts(2, 1, 0, 0));
+    assertThat(rig.meters.counter("tally.duplicates", "type", "like").count()).isEqualTo(1);
+  }
+
+  @Test
+  void anUnlikeCancelsAnOlderLikeThatArrivesLater() {
+    rig.send(Event.unlike("a", "p").at(second(2)), Event.like("a", "p").at(second(1)));
+
+    assertThat(rig.get(TOTALS)).isNull();
+  }
+
+  @Test
+  void onATieTheRemovalWinsInEitherOrder() {
+    rig.send(Event.like("a", "p").at(second(1)), Event.unlike("a", "p").at(second(1)));
+    rig.send(Event.unlike("b", "p").at(second(1)), Event.like("b", "p").at(second(1)));
+
+    assertThat(rig.types()).containsExactly(FactType.REACTION);
+  }
+
+  @Test
+  void aLikeMovesToTheDayOfItsLatestEvent() {
+    rig.send(Event.like("a", "p").at(second(0)), Event.like("a", "p").at(second(12 * 3600)));
+
+    assertThat(rig.get(new ItemDay("p", MAY_1))).isNull();
+    assertThat(rig.get(new ItemDay("p", MAY_1.plusDays(1)))).isEqualTo(new Counts(1, 0, 0, 0));
+    assertThat(rig.get(TOTALS)).isEqualTo(new Counts(1, 0, 0, 0));
+  }
+}

@@ -1,0 +1,57 @@
+package io.tallystream.processors;
+
+import static io.tallystream.processors.Rig.second;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallystream.core.Event;
+import io.tallystream.core.EventType;
+import io.tallystream.processors.state.Routed;
+import io.tallystream.projection.TopicPlan;
+import java.util.HexFormat;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.junit.jupiter.api.Test;
+
+/** What is pinned here is in users' clusters and state folders. A change needs a migration. */
+class StoredNamesTest extends RigTest {
+  @Test
+  void theTopologyUsesTheTopicsThatArePlanned() {
+    rig.send(Event.read("a", "c").at(second(0)));
+
+    assertThat(Rig.KAFKA.applicationId()).isEqualTo("tally.processors");
+    assertThat(rig.drain("tally.processors-facts-changelog")).hasSize(1);
+    assertThat(rig.drain("tally.processors-routed-repartition"))
+        .map(record -> HexFormat.of().formatHex(record.value()))
+        .containsExactly("01090161016300008082e39cf331");
+    assertThat(TopicPlan.of(Rig.KAFKA).topics(1))
+        .map(NewTopic::name)
+        .containsExactly(
+            "tally.layout",
+            "tally.likes",
+            "tally.views",
+            "tally.logins",
+            "tally.messages",
+            "tally.rejects",
+            "tally.processors-routed-repartition",
+            "tally.processors-facts-changelog");
+  }
+
+  @Test
+  void routedTypesKeepTheirCodes() {
+    assertThat(IntStream.range(0, EventType.values().length))
+        .map(
+            code ->
+                Routed.CODEC.decode(new byte[] {1, code.byteValue(), 0, 0, 0, 0, 0}).type().label())
+        .containsExactly(
+            "view",
+            "like",
+            "unlike",
+            "favorite",
+            "unfavorite",
+            "login",
+            "erase",
+            "message",
+            "retract",
+            "read");
+  }
+}
