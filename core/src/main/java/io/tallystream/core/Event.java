@@ -35,25 +35,11 @@ public record Event(
 
   /** Checks the rules for {@code type}. */
   public Event {
-    user =
-        switch (type) {
-          case RETRACT -> null;
-          case VIEW, MESSAGE -> optional("user", user, MAX_ID_BYTES);
-          default -> required(type, "user", user, MAX_ID_BYTES);
-        };
-    item =
-        type.input() == Input.LIKES || type == EventType.VIEW
-            ? required(type, "item", item, MAX_SUBJECT_BYTES)
-            : null;
-    channel =
-        type.input() == Input.MESSAGES
-            ? required(type, "channel", channel, MAX_SUBJECT_BYTES)
-            : null;
-    id =
-        type == EventType.RETRACT
-            ? required(type, "id", id, MAX_ID_BYTES)
-            : optional("id", id, MAX_ID_BYTES);
-    text = type == EventType.MESSAGE ? optional("text", text, MAX_TEXT_BYTES) : null;
+    user = kept(type, "user", user, MAX_ID_BYTES);
+    item = kept(type, "item", item, MAX_SUBJECT_BYTES);
+    channel = kept(type, "channel", channel, MAX_SUBJECT_BYTES);
+    id = kept(type, "id", id, MAX_ID_BYTES);
+    text = kept(type, "text", text, MAX_TEXT_BYTES);
     if (time != null) {
       Times.checkRange(time);
       time = time.truncatedTo(ChronoUnit.MILLIS);
@@ -120,18 +106,19 @@ public record Event(
     return new Event(type, user, item, channel, id, text, time);
   }
 
-  private static String required(EventType type, String field, @Nullable String value, int limit) {
-    String present = optional(field, value, limit);
-    if (present == null) {
+  private static @Nullable String kept(
+      EventType type, String field, @Nullable String value, int limit) {
+    if (!type.uses(field)) {
+      return null;
+    } else if (value != null && !value.isEmpty()) {
+      return checked(field, value, limit);
+    } else if (type.needs(field)) {
       throw new InvalidEventException(field + " is missing; type " + type.label() + " needs it");
     }
-    return present;
+    return null;
   }
 
-  private static @Nullable String optional(String field, @Nullable String value, int limit) {
-    if (value == null || value.isEmpty()) {
-      return null;
-    }
+  private static String checked(String field, String value, int limit) {
     int bytes = 0;
     for (int at = 0; at < value.length(); ) {
       int point = value.codePointAt(at);

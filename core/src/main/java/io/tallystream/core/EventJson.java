@@ -17,6 +17,8 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An event as the JSON object that travels in a Kafka record. Not part of the supported API. */
@@ -83,20 +85,28 @@ public final class EventJson {
     String id = null;
     String text = null;
     Instant time = null;
+    // A field of the wrong shape matters only if the type, which may come last, uses it.
+    Map<String, String> misshapen = new LinkedHashMap<>();
     for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
       parser.nextToken();
       switch (field) {
         case "type" -> {
-          String label = text(parser, field);
+          String label = text(parser, field, misshapen);
           type = label == null ? defaultType : EventType.of(label);
         }
-        case "user" -> user = text(parser, field);
-        case "item" -> item = text(parser, field);
-        case "channel" -> channel = text(parser, field);
-        case "id" -> id = text(parser, field);
-        case "text" -> text = text(parser, field);
+        case "user" -> user = text(parser, field, misshapen);
+        case "item" -> item = text(parser, field, misshapen);
+        case "channel" -> channel = text(parser, field, misshapen);
+        case "id" -> id = text(parser, field, misshapen);
+        case "text" -> text = text(parser, field, misshapen);
         case "time" -> time = time(parser, zone);
         default -> parser.skipChildren();
+      }
+    }
+    for (var wrong : misshapen.entrySet()) {
+      if (type == null || type.uses(wrong.getKey())) {
+        throw new InvalidEventException(
+            wrong.getKey() + " must be a string or an integer, not " + wrong.getValue());
       }
     }
     if (type == null) {
@@ -150,13 +160,16 @@ public final class EventJson {
     }
   }
 
-  private static @Nullable String text(JsonParser parser, String field) throws IOException {
+  private static @Nullable String text(
+      JsonParser parser, String field, Map<String, String> misshapen) throws IOException {
     return switch (parser.currentToken()) {
       case VALUE_NULL -> null;
       case VALUE_STRING, VALUE_NUMBER_INT -> parser.getTextLength() == 0 ? null : parser.getText();
-      default ->
-          throw new InvalidEventException(
-              field + " must be a string or an integer, not " + describe(parser));
+      default -> {
+        misshapen.put(field, describe(parser));
+        parser.skipChildren();
+        yield null;
+      }
     };
   }
 

@@ -61,4 +61,25 @@ public enum EventType {
   public Input input() {
     return input;
   }
+
+  /** Whether events of this type have any use for the named field. */
+  boolean uses(String field) {
+    return switch (field) {
+      case "user" -> this != RETRACT;
+      case "item" -> input == Input.LIKES || input == Input.VIEWS;
+      case "channel" -> input == Input.MESSAGES;
+      case "text" -> this == MESSAGE;
+      default -> true;
+    };
+  }
+
+  /** Whether a field that this type uses must be present. */
+  boolean needs(String field) {
+    return switch (field) {
+      case "user" -> this != VIEW && this != MESSAGE;
+      case "id" -> this == RETRACT;
+      case "text" -> false;
+      default -> true;
+    };
+  }
 }

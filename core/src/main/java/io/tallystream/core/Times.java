@@ -28,6 +28,9 @@ public final class Times {
   private static final Pattern NUMBER =
       Pattern.compile("-?\\d{1,30}(\\.\\d{1,30})?([eE][-+]?\\d{1,2})?");
 
+  private static final Pattern BASIC =
+      Pattern.compile("^(\\d{4})(\\d\\d)(\\d\\d)T(\\d\\d)(\\d\\d)(\\d\\d)");
+
   private static final DateTimeFormatter ISO =
       new DateTimeFormatterBuilder()
           .parseCaseInsensitive()
@@ -56,7 +59,7 @@ public final class Times {
       return ofEpoch(new BigDecimal(text));
     }
     try {
-      TemporalAccessor parsed = ISO.parse(text.replace(' ', 'T'));
+      TemporalAccessor parsed = ISO.parse(extended(text.replace(' ', 'T').replace(',', '.')));
       LocalTime clock = parsed.query(TemporalQueries.localTime());
       ZoneOffset offset = parsed.query(TemporalQueries.offset());
       return LocalDateTime.of(
@@ -67,6 +70,11 @@ public final class Times {
       throw new InvalidEventException(
           "time " + Text.quote(text) + " is neither ISO 8601 nor an epoch number");
     }
+  }
+
+  /** Spells ISO's basic form, {@code 20240501T100000}, with its separators. */
+  private static String extended(String text) {
+    return text.indexOf('T') == 8 ? BASIC.matcher(text).replaceFirst("$1-$2-$3T$4:$5:$6") : text;
   }
 
   /** Reads an epoch number, whose size tells seconds from milli-, micro- and nanoseconds. */

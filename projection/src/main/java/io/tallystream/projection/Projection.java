@@ -55,16 +55,7 @@ public final class Projection implements AutoCloseable {
    */
   public static Projection start(
       Kafka kafka, Layout layout, Store store, Batching batching, MeterRegistry registry) {
-    return start(kafka, layout, store, batching, registry, Clock.systemUTC());
-  }
-
-  static Projection start(
-      Kafka kafka,
-      Layout layout,
-      Store store,
-      Batching batching,
-      MeterRegistry registry,
-      Clock clock) {
+    Clock clock = Clock.systemUTC();
     var topic = new FactsTopic(kafka, layout, clock);
     try {
       var target =
