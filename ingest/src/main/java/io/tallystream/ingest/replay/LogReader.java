@@ -37,6 +37,7 @@ final class LogReader {
   private int cachedNames;
   private Columns columns;
 
+  private boolean notedSpaces;
   private long misfits;
   private Outcome.@Nullable Rejected firstMisfit;
 
@@ -108,12 +109,24 @@ final class LogReader {
         return new Outcome.Skipped(mapper.typeName());
       }
       Event event = mapper.event(type);
+      noteSpaces(row, event);
       boolean needsId = event.id() == null && RowMapper.countsById(type);
       return new Outcome.Accepted(needsId ? event.withId(ids.next(event)) : event);
     } catch (Misfit e) {
       return misfit(row, type, e.getMessage());
     } catch (InvalidEventException e) {
       return rejected(row, type, e.getMessage());
+    }
+  }
+
+  private void noteSpaces(Row row, Event event) {
+    for (String id : new String[] {event.user(), event.item(), event.channel()}) {
+      if (id != null && !notedSpaces && (id.startsWith(" ") || id.endsWith(" "))) {
+        notedSpaces = true;
+        notes.accept(
+            "line %d: the spaces around ids such as %s are part of them"
+                .formatted(row.line(), Text.quote(id)));
+      }
     }
   }
 

@@ -17,11 +17,20 @@ final class LogTimes {
       Pattern.compile("\\d\\d?([-/.])\\d\\d?\\1(\\d{4}|\\d\\d)\\b(.*)");
   private static final Pattern DATE_AS_DIGITS =
       Pattern.compile("(19[89]|20\\d)\\d(0[1-9]|1[0-2])[0-3]\\d(\\d\\d){0,3}");
+  private static final Pattern SHEET_DAY = Pattern.compile("[2-6]\\d{4}([.,]\\d{1,20})?");
 
   private LogTimes() {}
 
   static Instant parse(String text, ZoneId zone) {
-    if (isDigits(text)) {
+    Instant usual = UsualTime.parse(text, zone);
+    if (usual != null) {
+      return usual;
+    } else if ((text.length() == 5 || text.indexOf('.') == 5 || text.indexOf(',') == 5)
+        && SHEET_DAY.matcher(text).matches()) {
+      throw new Misfit(
+          "time %s looks like a spreadsheet's count of days; format the column as a date and save it again"
+              .formatted(text));
+    } else if (isDigits(text)) {
       return ofDigits(text);
     }
     try {

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 record RowMapper(Mapping mapping, Columns columns, List<Cell> cells) {
   // A hexadecimal id such as 12e45 has neither the point nor the plus.
   private static final Pattern ROUNDED = Pattern.compile("-?\\d([.,]\\d+[eE]\\+?|[eE]\\+)\\d+");
+  private static final Pattern WHOLE = Pattern.compile("-?\\d+\\.0+");
 
   /** Text beyond this length could outgrow a whole event once JSON has escaped it. */
   private static final int SAFE_TEXT_LENGTH = Event.MAX_BYTES / 8;
@@ -97,7 +98,7 @@ record RowMapper(Mapping mapping, Columns columns, List<Cell> cells) {
           "%s is %s in JSON, where it must be a string or an integer"
               .formatted(field, Text.quote(cell.text())));
     } else if (field != Field.TEXT) {
-      checkNotRounded(field, cell);
+      checkNotMangled(field, cell);
     }
     boolean optional = countsById(type) && field != Field.ITEM && field != Field.CHANNEL;
     if (cell.text().isEmpty() && !optional && !columns.has(field)) {
@@ -116,7 +117,7 @@ record RowMapper(Mapping mapping, Columns columns, List<Cell> cells) {
     } else if (text.isEmpty() || text.startsWith("0000-00-00")) {
       throw new InvalidEventException("time is missing, so the row could not be replayed twice");
     }
-    checkNotRounded(Field.TIME, cell);
+    checkNotMangled(Field.TIME, cell);
     Instant time =
         mapping.timePattern == null
             ? LogTimes.parse(text, mapping.zone)
@@ -151,14 +152,18 @@ record RowMapper(Mapping mapping, Columns columns, List<Cell> cells) {
     return cell;
   }
 
-  private void checkNotRounded(Field field, Cell cell) {
+  /** Refuses what a spreadsheet or a data frame leaves of a value that it took for a number. */
+  private void checkNotMangled(Field field, Cell cell) {
     String text = cell.text();
-    if (cell.isFromTable()
-        && !mapping.verbatim
-        && (text.indexOf('E') > 0 || text.indexOf('e') > 0)
-        && ROUNDED.matcher(text).matches()) {
+    if (mapping.verbatim || !cell.isFromTable() || text.isEmpty() || text.charAt(0) > '9') {
+      return;
+    }
+    boolean rounded =
+        (text.indexOf('E') > 0 || text.indexOf('e') > 0) && ROUNDED.matcher(text).matches();
+    if (rounded
+        || (field != Field.TIME && text.indexOf('.') > 0 && WHOLE.matcher(text).matches())) {
       throw new InvalidEventException(
-          ("%s %s looks like a number that a spreadsheet rounded; export the column as text,"
+          ("%s %s looks like a number that a spreadsheet rewrote; export the column as text,"
                   + " or add --verbatim if it is right")
               .formatted(field, Text.quote(text)));
     }

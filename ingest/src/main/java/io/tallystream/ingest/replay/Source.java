@@ -11,6 +11,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
@@ -90,7 +91,25 @@ public record Source(Path path) {
           .setDecompressConcatenated(true)
           .get();
     }
-    return ZstdUtils.matches(magic, magic.length) ? new ZstdCompressorInputStream(in) : in;
+    return ZstdUtils.matches(magic, magic.length)
+        ? new ZstdCompressorInputStream(lastByteApart(in))
+        : in;
+  }
+
+  /**
+   * zstd-jni overlooks a truncated frame if it arrives in the same read as the end of a whole one.
+   */
+  private static InputStream lastByteApart(InputStream stream) {
+    return new PushbackInputStream(stream) {
+      @Override
+      public int read(byte[] into, int offset, int length) throws IOException {
+        int count = super.read(into, offset, length);
+        if (count > 1) {
+          unread(into[offset + --count]);
+        }
+        return count;
+      }
+    };
   }
 
   private static List<Path> files(Path path) {

@@ -38,7 +38,10 @@ class BadRowsTest {
         Arguments.of("03/04/2024 9:30,like,ada,a", "\"d/M/yyyy H:mm\" or \"M/d/yyyy H:mm\""),
         Arguments.of("20240501,like,ada,a", "--time-format yyyyMMdd"),
         Arguments.of("20240501100000,like,ada,a", "--time-format yyyyMMddHHmmss"),
-        Arguments.of("45413.41,like,ada,a", "before 1980"),
+        Arguments.of("45413.41,like,ada,a", "a spreadsheet's count of days"),
+        Arguments.of("1979-12-31,like,ada,a", "before 1980"),
+        Arguments.of("2024-02-30T10:00:00Z,like,ada,a", "neither ISO 8601 nor"),
+        Arguments.of("1714557600,like,ada,20001.0", "--verbatim"),
         Arguments.of("2999-01-01,like,ada,a", "more than 5 minutes after"),
         Arguments.of("1714557600,like," + "u".repeat(256) + ",a", "the limit is 255"));
   }

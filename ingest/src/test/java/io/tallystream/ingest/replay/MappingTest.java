@@ -62,7 +62,7 @@ class MappingTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"007", "12e45", "1.0", " ada ", "null", "a\\nb", "18446744073709551616"})
+  @ValueSource(strings = {"007", "12e45", "1.10", " ada ", "null", "a\\nb", "18446744073709551616"})
   void idsAreExactText(String id) {
     assertThat(Reading.of("user,item\n" + id + ",\"NULL\"\n", likes()).events())
         .containsExactly(Event.like(id, "NULL").at(TIME));
@@ -100,9 +100,11 @@ class MappingTest {
 
   @Test
   void theMappingIsSaidAloud() {
-    assertThat(Reading.of("Report\nvisitor,post_id\nada,a\n", likes().type("view")).notes())
+    assertThat(Reading.of("Report\nvisitor,post_id\nada,a \nbo,b \n", likes().type("view")).notes())
         .containsExactly(
-            "line 1 is not a row: \"Report\"", "reading item=\"post_id\"; ignoring \"visitor\"");
+            "line 1 is not a row: \"Report\"",
+            "line 3: the spaces around ids such as \"a \" are part of them",
+            "reading item=\"post_id\"; ignoring \"visitor\"");
   }
 
   @ParameterizedTest
