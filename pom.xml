@@ -249,6 +249,14 @@
           <version>3.5.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
         </plugin>
@@ -374,6 +382,47 @@
             </executions>
           </plugin>
         </plugins>
+      </build>
+    </profile>
+    <!-- On unless -Dquick is given: sources and Javadoc for the modules that applications embed. -->
+    <profile>
+      <id>library-jars</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-source-plugin</artifactId>
+              <executions>
+                <execution>
+                  <goals>
+                    <goal>jar-no-fork</goal>
+                  </goals>
+                </execution>
+              </executions>
+            </plugin>
+            <plugin>
+              <artifactId>maven-javadoc-plugin</artifactId>
+              <configuration>
+                <doclint>all,-missing</doclint>
+                <excludePackageNames>*.internal:*.facts:*.replay</excludePackageNames>
+                <detectOfflineLinks>false</detectOfflineLinks>
+                <quiet>true</quiet>
+              </configuration>
+              <executions>
+                <execution>
+                  <goals>
+                    <goal>jar</goal>
+                  </goals>
+                </execution>
+              </executions>
+            </plugin>
+          </plugins>
+        </pluginManagement>
       </build>
     </profile>
     <!-- ./tally builds apart, so that it and other builds never replace each other's classes. -->

@@ -25,8 +25,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
     abbreviateSynopsis = true,
     usageHelpWidth = 100,
     subcommands = {
-      // In the order of the help.
+      UpCommand.class,
+      RunCommand.class,
       ReplayCommand.class,
+      TopicsCommand.class,
       HelpCommand.class,
     })
 public final class Tally {

@@ -59,6 +59,11 @@ public final class LocalServers implements AutoCloseable {
     }
   }
 
+  /** Throws if another process has servers running in {@code folder}. */
+  public static void requireUnused(Folder folder) {
+    unlock(folder, lock(folder));
+  }
+
   /** Whether this machine has Redis and MySQL, or a way to install them. */
   public static boolean areAvailable() {
     return Stream.of(Program.values()).allMatch(Installer.ofThisMachine()::canProvide);

@@ -37,6 +37,11 @@ public final class HttpApi implements AutoCloseable {
     javalin = Javalin.create(config -> configure(config, routes));
   }
 
+  /** Refuses settings under which {@link #start} would let anyone in from beyond loopback. */
+  public static void checkAccess(Settings settings) {
+    var unused = new Access(settings);
+  }
+
   /** Serves the routes at the address, and with the keys, that the settings give. */
   public static HttpApi start(Settings settings, List<Route> routes) {
     var api = new HttpApi(settings, routes);

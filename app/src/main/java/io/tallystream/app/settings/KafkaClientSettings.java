@@ -27,6 +27,7 @@ final class KafkaClientSettings {
           "enable.idempotence",
           "group.id",
           "isolation.level",
+          "num.stream.threads",
           "processing.guarantee",
           "replication.factor",
           "state.dir",

@@ -60,11 +60,13 @@ public final class Setting<T> {
       define("no-auth", Syntax.SWITCH, "false", "Serve beyond loopback without API keys.");
   public static final Setting<Path> STATE_DIR =
       define("state-dir", Syntax.FOLDER, "", "The processors' local state; DATA/state if unset.");
+  public static final Setting<Integer> THREADS =
+      define("threads", number(1, Layout.MAX_SHARDS), "1", "How many threads run the processors.");
   public static final Setting<Integer> SINK_BATCH_SIZE =
       define(
           "sink-batch-size",
           number(1, 1_000_000),
-          "5000",
+          "20000",
           "How many of a shard's facts the sink gathers before it writes.");
   public static final Setting<Duration> SINK_INTERVAL =
       define("sink-interval", Syntax.DURATION, "2s", "The longest that the sink gathers facts.");

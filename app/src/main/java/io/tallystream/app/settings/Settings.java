@@ -1,6 +1,8 @@
 package io.tallystream.app.settings;
 
+import io.tallystream.processors.QueueFeed;
 import io.tallystream.projection.Kafka;
+import io.tallystream.projection.TopicPlan;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,6 +20,7 @@ public final class Settings {
 
   private final Map<String, Given> given = new TreeMap<>();
   private final Map<String, String> kafkaClient;
+  private final List<QueueFeed> queueFeeds;
 
   /** The first value for a name stands. An empty one counts as not given. */
   private Settings(List<Given> values) {
@@ -26,6 +29,7 @@ public final class Settings {
         .forEach(value -> given.putIfAbsent(value.name(), value));
     given.values().forEach(Settings::check);
     kafkaClient = KafkaClientSettings.from(given.values());
+    queueFeeds = QueueSettings.from(given);
   }
 
   /** Just these values, named as in a file, over the defaults. */
@@ -37,8 +41,8 @@ public final class Settings {
   static Settings load(List<Given> flags, Map<String, String> environment) {
     var values = new ArrayList<>(flags);
     values.addAll(Given.inEnvironment(environment));
-    new Settings(values).find(Setting.CONFIG).map(Given::inFile).ifPresent(values::addAll);
-    Path dataFile = new Settings(values).get(Setting.DATA).resolve(DATA_FILE);
+    only(Setting.CONFIG, values).find(Setting.CONFIG).map(Given::inFile).ifPresent(values::addAll);
+    Path dataFile = only(Setting.DATA, values).get(Setting.DATA).resolve(DATA_FILE);
     if (Files.exists(dataFile)) {
       values.addAll(Given.inFile(dataFile));
     }
@@ -87,9 +91,26 @@ public final class Settings {
     return new Kafka(client, get(Setting.NAMESPACE));
   }
 
+  public List<QueueFeed> queueFeeds() {
+    return queueFeeds;
+  }
+
+  public TopicPlan topicPlan() {
+    return new TopicPlan(
+        kafka(),
+        find(Setting.REPLICATION_FACTOR).map(Integer::shortValue),
+        queueFeeds.stream().map(QueueFeed::name).toList());
+  }
+
+  /** For a setting that says where the rest are, which cannot be checked until all are read. */
+  private static Settings only(Setting<?> setting, List<Given> values) {
+    return new Settings(
+        values.stream().filter(value -> value.name().equals(setting.name)).toList());
+  }
+
   private static void check(Given value) {
     if (!value.name().startsWith(KafkaClientSettings.PREFIX)
-        && !value.name().startsWith("queue.")) {
+        && !value.name().startsWith(QueueSettings.PREFIX)) {
       value.as(
           Setting.all().stream()
               .filter(setting -> setting.name.equals(value.name()))

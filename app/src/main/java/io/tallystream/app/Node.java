@@ -1,0 +1,143 @@
+package io.tallystream.app;
+
+import static io.tallystream.app.settings.Role.API;
+import static io.tallystream.app.settings.Role.PROCESSORS;
+import static io.tallystream.app.settings.Role.SINK;
+import static java.util.stream.Collectors.joining;
+
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.tallystream.app.http.HttpApi;
+import io.tallystream.app.http.Route;
+import io.tallystream.app.settings.Role;
+import io.tallystream.app.settings.Setting;
+import io.tallystream.app.settings.Settings;
+import io.tallystream.core.Layout;
+import io.tallystream.processors.Processors;
+import io.tallystream.processors.redis.RedisStore;
+import io.tallystream.projection.Batching;
+import io.tallystream.projection.Progress;
+import io.tallystream.projection.Projection;
+import io.tallystream.projection.Store;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** The roles that the settings choose, running in this JVM. */
+public final class Node implements AutoCloseable {
+  private final Settings settings;
+  private final Set<Role> roles;
+  private final Teardown teardown = new Teardown();
+  private final List<CompletableFuture<?>> ends = new ArrayList<>();
+  private final PrometheusMeterRegistry registry =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final Connections connections;
+
+  private Node(Settings settings) {
+    this.settings = settings;
+    roles = settings.get(Setting.ROLES);
+    teardown.add(registry::close);
+    connections = teardown.add(new Connections(settings, registry));
+  }
+
+  /** Starts the roles or, if a server is unreachable or disagrees, throws and leaves none. */
+  public static Node start(Settings settings) {
+    var node = new Node(settings);
+    try {
+      node.startRoles();
+      return node;
+    } catch (RuntimeException e) {
+      node.close();
+      throw e;
+    }
+  }
+
+  /** Where the api role answers. */
+  public URI url() {
+    String bind = settings.get(Setting.BIND);
+    String host = bind.contains(":") ? "[" + bind + "]" : bind;
+    return URI.create("http://" + host + ":" + settings.get(Setting.PORT));
+  }
+
+  public Progress progress() {
+    return connections.progress();
+  }
+
+  /** Completes when a role has stopped: exceptionally, unless {@link #close} stopped it. */
+  public CompletableFuture<?> ended() {
+    return CompletableFuture.anyOf(ends.toArray(CompletableFuture[]::new));
+  }
+
+  @Override
+  public void close() {
+    teardown.close();
+  }
+
+  /** The roles in words, for the line that says the node has started. */
+  @Override
+  public String toString() {
+    String names = roles.stream().sorted().map(Role::name).collect(joining(", "));
+    return names.toLowerCase(Locale.ROOT) + (roles.contains(API) ? " at " + url() : "");
+  }
+
+  private void startRoles() {
+    checkServers();
+    Layout layout = connections.prepareTopics();
+    if (roles.contains(PROCESSORS)) {
+      connections.redisStore().checkServer(layout);
+    }
+    if (roles.contains(API)) {
+      serve(); // First, so that a busy port is found before other nodes hand over shards.
+    }
+    if (roles.contains(SINK)) {
+      project(
+          connections.mysqlStore(),
+          new Batching(settings.get(Setting.SINK_BATCH_SIZE), settings.get(Setting.SINK_INTERVAL)));
+    }
+    if (roles.contains(PROCESSORS)) {
+      project(connections.redisStore(), RedisStore.BATCHING);
+      process();
+    }
+  }
+
+  /** Finds a wrong call before any server is asked, and a wrong address before a topic is made. */
+  private void checkServers() {
+    if (roles.contains(API)) {
+      HttpApi.checkAccess(settings);
+    }
+    settings.get(Setting.KAFKA);
+    var stores = new ArrayList<Store>();
+    if (roles.contains(SINK)) {
+      stores.add(connections.mysqlStore());
+    }
+    if (roles.contains(PROCESSORS) || roles.contains(API)) {
+      stores.add(connections.redisStore());
+    }
+    stores.forEach(store -> store.checkpoint(0));
+  }
+
+  private void serve() {
+    var routes = new ArrayList<Route>();
+    teardown.add(HttpApi.start(settings, routes));
+  }
+
+  private void project(Store store, Batching batching) {
+    var projection =
+        Projection.start(connections.kafka(), connections.layout(), store, batching, registry);
+    ends.add(teardown.add(projection).ended());
+  }
+
+  private void process() {
+    Path parent =
+        settings.find(Setting.STATE_DIR).orElse(settings.get(Setting.DATA).resolve("state"));
+    Path state = teardown.add(StateFolder.claim(parent)).path();
+    var options =
+        new Processors.Options(state, settings.get(Setting.THREADS), settings.queueFeeds());
+    var processors = Processors.start(connections.kafka(), connections.layout(), options, registry);
+    ends.add(teardown.add(processors).ended());
+  }
+}

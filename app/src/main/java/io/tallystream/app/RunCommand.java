@@ -1,0 +1,26 @@
+package io.tallystream.app;
+
+import io.tallystream.app.settings.SettingFlags;
+import io.tallystream.app.settings.Settings;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(name = "run", description = "Run roles against your own Kafka, Redis and MySQL.")
+final class RunCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+  @Mixin private SettingFlags.ForRun flags;
+
+  @Override
+  public Integer call() {
+    Settings settings = flags.load();
+    try (var foreground = new Foreground()) {
+      Node node = foreground.add(Node.start(settings));
+      spec.commandLine().getOut().println("Tallystream is running " + node + ".");
+      node.ended().join();
+      return Tally.DONE;
+    }
+  }
+}

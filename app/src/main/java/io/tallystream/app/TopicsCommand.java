@@ -1,0 +1,50 @@
+package io.tallystream.app;
+
+import io.tallystream.app.settings.Setting;
+import io.tallystream.app.settings.SettingFlags;
+import io.tallystream.app.settings.Settings;
+import io.tallystream.core.Layout;
+import io.tallystream.projection.TopicPlan;
+import java.io.PrintWriter;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.kafka.clients.admin.NewTopic;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "topics",
+    description = {
+      "Print the topics that are needed, for a cluster that forbids creating them.",
+      "The output is a shell script. This command connects to nothing."
+    })
+final class TopicsCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+  @Mixin private SettingFlags flags;
+
+  @Override
+  public Integer call() {
+    Settings settings = flags.load().with(Map.of("kafka", "unused:9092"));
+    TopicPlan plan = settings.topicPlan();
+    PrintWriter out = spec.commandLine().getOut();
+    out.printf(
+        """
+        # Run as: sh THIS_FILE --bootstrap-server HOST:PORT [--command-config FILE]
+        # Tallystream needs Read, Write, Describe and DescribeConfigs on topics, Read on groups, and
+        # Write on transactional ids, all with the prefix "%s", and Delete on %s.
+        set -e
+        """,
+        plan.kafka().namespace().qualify(""), plan.kafka().routedTopic());
+    for (NewTopic topic :
+        plan.topics(settings.find(Setting.SHARDS).orElse(Layout.DEFAULT.shards()))) {
+      out.printf("%nkafka-topics.sh \"$@\" --create --if-not-exists --topic %s", topic.name());
+      out.print(" --partitions " + topic.numPartitions());
+      plan.replication().ifPresent(copies -> out.print(" --replication-factor " + copies));
+      topic.configs().forEach((name, value) -> out.printf(" \\%n  --config %s=%s", name, value));
+      out.println();
+    }
+    return Tally.DONE;
+  }
+}

@@ -1,0 +1,34 @@
+package io.tallystream.app;
+
+import io.tallystream.app.settings.SettingFlags;
+import io.tallystream.app.settings.Settings;
+import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "up",
+    description = {
+      "Run Kafka, Redis, MySQL and every role on this machine, until Ctrl-C.",
+      "The servers listen on loopback, on the four ports after --port."
+    })
+final class UpCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+  @Mixin private SettingFlags.ForUp flags;
+
+  @Override
+  public Integer call() {
+    Settings settings = flags.load();
+    PrintWriter out = spec.commandLine().getOut();
+    try (var foreground = new Foreground()) {
+      var stack = LocalStack.start(settings, foreground);
+      out.println("Tallystream is up. Ctrl-C stops it.");
+      out.println(stack.addresses());
+      stack.awaitEnd();
+      return Tally.DONE;
+    }
+  }
+}
