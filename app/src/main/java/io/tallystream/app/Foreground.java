@@ -1,15 +1,21 @@
 package io.tallystream.app;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * The life of a command that runs until Ctrl-C or SIGTERM. Then, or when the command ends by
- * itself, what it has started is closed in reverse order.
+ * The life of a command that runs until Ctrl-C or SIGTERM. A signal interrupts the command's
+ * thread, and the JVM waits while that thread closes what it has started, in reverse order.
  */
 final class Foreground implements AutoCloseable {
+  private static final int STOP_SECONDS = 120;
+
   private final Teardown teardown = new Teardown();
+  private final Thread command = Thread.currentThread();
   private final Thread hook = new Thread(this::onSignal, "tally-stop");
-  private volatile boolean signalled;
+  private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
+  private boolean closing;
 
   Foreground() {
     Runtime.getRuntime().addShutdownHook(hook);
@@ -20,17 +26,31 @@ final class Foreground implements AutoCloseable {
   }
 
   private void onSignal() {
-    signalled = true;
-    teardown.close();
+    synchronized (this) {
+      if (!closing) {
+        command.interrupt();
+      }
+    }
+    closed.completeOnTimeout(false, STOP_SECONDS, TimeUnit.SECONDS).join();
   }
 
   @Override
   public void close() {
-    teardown.close();
-    while (signalled) {
-      // What the signal cut short is no failure to report. The JVM ends with the hook.
-      LockSupport.park();
+    synchronized (this) {
+      closing = true;
+      Thread.interrupted();
     }
-    Runtime.getRuntime().removeShutdownHook(hook);
+    try {
+      teardown.close();
+    } finally {
+      closed.complete(true);
+    }
+    try {
+      Runtime.getRuntime().removeShutdownHook(hook);
+    } catch (IllegalStateException signalled) {
+      while (true) {
+        LockSupport.park(); // The JVM is ending, and what the signal cut short is no failure.
+      }
+    }
   }
 }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 
 /** Local servers and a node with every role, as {@code up} and {@code demo} run them. */
@@ -25,7 +26,7 @@ record LocalStack(Settings settings, LocalServers servers, Node node) {
   private static final String HEADER =
       "# tally up writes kafka, redis, mysql and namespace at every start, and keeps other lines.";
 
-  static LocalStack start(Settings given, Foreground foreground) {
+  static LocalStack start(Settings given, Foreground foreground) throws InterruptedException, ExecutionException {
     int port = given.get(PORT);
     if (port + LocalServers.PORTS > 65_535) {
       throw new WrongCallException("port " + port + " leaves no room for the 4 ports after it");
@@ -45,13 +46,13 @@ record LocalStack(Settings settings, LocalServers servers, Node node) {
     Node node = foreground.add(Node.start(settings));
     // Reads answer 503 until the shards are ready. A long rebuild goes on in the background.
     var ready = node.progress().shown().completeOnTimeout(null, 30, TimeUnit.SECONDS);
-    CompletableFuture.anyOf(ready, node.ended()).join();
+    CompletableFuture.anyOf(ready, node.ended()).get();
     return new LocalStack(settings, servers, node);
   }
 
   /** Blocks until a role or a server has failed for good, and throws why. */
-  void awaitEnd() {
-    CompletableFuture.anyOf(node.ended(), servers.keepRunning()).join();
+  void awaitEnd() throws InterruptedException, ExecutionException {
+    CompletableFuture.anyOf(node.ended(), servers.keepRunning()).get();
   }
 
   String addresses() {

@@ -3,6 +3,7 @@ package io.tallystream.app;
 import io.tallystream.app.settings.SettingFlags;
 import io.tallystream.app.settings.Settings;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -14,12 +15,12 @@ final class RunCommand implements Callable<Integer> {
   @Mixin private SettingFlags.ForRun flags;
 
   @Override
-  public Integer call() {
+  public Integer call() throws InterruptedException, ExecutionException {
     Settings settings = flags.load();
     try (var foreground = new Foreground()) {
       Node node = foreground.add(Node.start(settings));
       spec.commandLine().getOut().println("Tallystream is running " + node + ".");
-      node.ended().join();
+      node.ended().get();
       return Tally.DONE;
     }
   }

@@ -25,6 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     abbreviateSynopsis = true,
     usageHelpWidth = 100,
     subcommands = {
+      DemoCommand.class,
       UpCommand.class,
       RunCommand.class,
       ReplayCommand.class,

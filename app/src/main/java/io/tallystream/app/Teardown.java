@@ -8,14 +8,14 @@ import java.util.Deque;
 final class Teardown implements AutoCloseable {
   private final Deque<AutoCloseable> started = new ArrayDeque<>();
 
-  synchronized <T extends AutoCloseable> T add(T part) {
+  <T extends AutoCloseable> T add(T part) {
     started.push(part);
     return part;
   }
 
   /** Closes every part, even if one fails. */
   @Override
-  public synchronized void close() {
+  public void close() {
     AutoCloseable last = started.poll();
     if (last != null) {
       try {

@@ -4,6 +4,7 @@ import io.tallystream.app.settings.SettingFlags;
 import io.tallystream.app.settings.Settings;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -20,7 +21,7 @@ final class UpCommand implements Callable<Integer> {
   @Mixin private SettingFlags.ForUp flags;
 
   @Override
-  public Integer call() {
+  public Integer call() throws InterruptedException, ExecutionException {
     Settings settings = flags.load();
     PrintWriter out = spec.commandLine().getOut();
     try (var foreground = new Foreground()) {

@@ -31,11 +31,15 @@ public final class Ports {
     for (int tried = 0; tried < LAST - FIRST; tried += count) {
       int first = next + count > LAST ? FIRST : next;
       next = first + count;
-      if (IntStream.range(first, next).allMatch(port -> refusal(port).isEmpty())) {
+      if (IntStream.range(first, next).allMatch(Ports::isFree)) {
         return first;
       }
     }
     throw new TallyException("no port is free on " + LOOPBACK + " from " + FIRST + " to " + LAST);
+  }
+
+  public static boolean isFree(int port) {
+    return refusal(port).isEmpty();
   }
 
   /** Throws unless {@code user} could listen on {@code port}. */

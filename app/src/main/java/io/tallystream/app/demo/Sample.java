@@ -12,7 +12,7 @@ import java.util.Random;
 /**
  * The generated life of a small article-sharing site: people join, read, like, chat and drift off.
  */
-public final class Sample {
+final class Sample {
   static final List<String> CHANNELS = List.of("general", "cooking", "outdoors", "workshop");
 
   private static final int DAYS = 56;
@@ -36,7 +36,7 @@ public final class Sample {
   private long tokens;
 
   /** Eight weeks of events up to {@code now}, shuffled, with one in twenty there twice. */
-  public List<Event> history(Instant now) {
+  List<Event> history(Instant now) {
     var events = new ArrayList<Event>();
     for (int number = 0; number < USERS.size(); number++) {
       int joined = number < 40 ? 0 : random.nextInt(DAYS);
@@ -55,7 +55,7 @@ public final class Sample {
   }
 
   /** What somebody does at {@code now}. */
-  public List<Event> liveVisit(Instant now) {
+  List<Event> liveVisit(Instant now) {
     return visit(popular(USERS), now).stream().map(event -> event.at(now)).toList();
   }
 
