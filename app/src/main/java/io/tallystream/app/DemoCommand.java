@@ -58,7 +58,8 @@ final class DemoCommand implements Callable<Integer> {
       new Answers(stack.node().url(), stack.settings().get(Setting.MYSQL), out).print();
 
       if (System.console() == null) {
-        out.println("\nFor a dashboard, run this on a terminal; to keep your data, run `tally up`.");
+        out.println(
+            "\nFor a dashboard, run this on a terminal; to keep your data, run `tally up`.");
       } else {
         out.println("\nA few events keep flowing. Ctrl-C stops everything and deletes the data.");
         out.println(stack.addresses());

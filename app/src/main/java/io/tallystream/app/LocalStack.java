@@ -26,7 +26,8 @@ record LocalStack(Settings settings, LocalServers servers, Node node) {
   private static final String HEADER =
       "# tally up writes kafka, redis, mysql and namespace at every start, and keeps other lines.";
 
-  static LocalStack start(Settings given, Foreground foreground) throws InterruptedException, ExecutionException {
+  static LocalStack start(Settings given, Foreground foreground)
+      throws InterruptedException, ExecutionException {
     int port = given.get(PORT);
     if (port + LocalServers.PORTS > 65_535) {
       throw new WrongCallException("port " + port + " leaves no room for the 4 ports after it");

@@ -32,7 +32,7 @@ final class TopicsCommand implements Callable<Integer> {
     out.printf(
         """
         # Run as: sh THIS_FILE --bootstrap-server HOST:PORT [--command-config FILE]
-        # Tallystream needs Read, Write, Describe and DescribeConfigs on topics, Read on groups, and
+        # Tallystream needs Read, Write and DescribeConfigs on topics, Read on groups, and
         # Write on transactional ids, all with the prefix "%s", and Delete on %s.
         set -e
         """,
