@@ -35,6 +35,7 @@ final class DemoCommand implements Callable<Integer> {
   private @Nullable String port;
 
   @Override
+  @SuppressWarnings("SystemConsoleNull") // bin/tally sets jdk.console, which keeps it null.
   public Integer call() throws InterruptedException, ExecutionException {
     PrintWriter out = spec.commandLine().getOut();
     Settings settings = Settings.of(Map.of("port", port == null ? freePort() : port));
