@@ -1,5 +1,6 @@
 package io.tallystream.app.replay;
 
+import io.tallystream.app.Connections;
 import io.tallystream.app.Tally;
 import io.tallystream.app.replay.Display.Style;
 import io.tallystream.app.settings.Setting;
@@ -18,13 +19,14 @@ import io.tallystream.ingest.replay.Replay;
 import io.tallystream.ingest.replay.Sender;
 import io.tallystream.ingest.replay.Source;
 import io.tallystream.projection.Kafka;
-import io.tallystream.projection.Topics;
+import io.tallystream.projection.Progress;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jline.terminal.spi.SystemStream;
@@ -52,6 +54,9 @@ public final class ReplayCommand implements Callable<Integer> {
       paramLabel = "FILE",
       description = "Files, folders, or - for standard input.")
   private List<Path> paths = new ArrayList<>();
+
+  @Option(names = "--wait", description = "Return when Redis and MySQL both show the events.")
+  private boolean waits;
 
   @Option(names = "--dry-run", description = "Print the events as JSON Lines. Needs no server.")
   private boolean dryRun;
@@ -82,15 +87,21 @@ public final class ReplayCommand implements Callable<Integer> {
       Settings settings = settingFlags.load();
       Dialect dialect = logFlags.dialect();
       Mapping mapping = logFlags.mapping();
+      Optional<ZoneId> logZone = logFlags.zone();
       List<Source> sources = Source.find(paths);
       if (dryRun) {
         ZoneId zone = settings.find(Setting.ZONE).orElse(Layout.DEFAULT.zone());
-        print(sources, new Replay(dialect, mapping.zone(logFlags.zone().orElse(zone))));
+        print(sources, new Replay(dialect, mapping.zone(logZone.orElse(zone))));
       } else {
-        Kafka kafka = settings.kafka();
-        Layout layout = storedLayout(kafka, settings);
-        var replay = new Replay(dialect, mapping.zone(logFlags.zone().orElse(layout.zone())));
-        send(sources, replay, kafka);
+        try (var servers = Connections.open(settings)) {
+          ZoneId zone = storedZone(servers, settings);
+          // Before sending, so that a missing setting is found at once.
+          Progress progress = waits ? servers.progress() : null;
+          send(sources, new Replay(dialect, mapping.zone(logZone.orElse(zone))), servers.kafka());
+          if (progress != null) {
+            Wait.untilShown(progress, err());
+          }
+        }
       }
     } catch (MappingException e) {
       throw new WrongCallException(e.getMessage());
@@ -157,15 +168,15 @@ public final class ReplayCommand implements Callable<Integer> {
     }
   }
 
-  private static Layout storedLayout(Kafka kafka, Settings settings) {
-    Layout layout = Topics.layout(kafka);
+  private static ZoneId storedZone(Connections servers, Settings settings) {
+    Layout layout = servers.layout();
     ZoneId zone = settings.find(Setting.ZONE).orElse(layout.zone());
     if (!zone.normalized().equals(layout.zone().normalized())) {
       throw new TallyException(
           "namespace %s has the zone %s, not %s; if the log's times are in %s, use --log-zone"
-              .formatted(kafka.namespace(), layout.zone(), zone, zone));
+              .formatted(servers.kafka().namespace(), layout.zone(), zone, zone));
     }
-    return layout;
+    return layout.zone();
   }
 
   private PrintWriter out() {

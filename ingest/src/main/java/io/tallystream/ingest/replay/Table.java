@@ -98,7 +98,7 @@ final class Table implements Rows {
       return new Row.Broken(
           split.line(),
           text,
-          "the row has %d values for %d columns, when cut at %s"
+          "wrong number of values: %d instead of %d, when cut at %s"
               .formatted(cells.size(), names.size(), Text.quote(separator)));
     } else if (dialect.quoting() == null && mayBeSeveralRows(text)) {
       return new Row.Broken(

@@ -22,9 +22,9 @@ class BadRowsTest {
 
   static Stream<Arguments> tableRows() {
     return Stream.of(
-        Arguments.of("1714557600,like,ada,a,b", "5 values for 4 columns"),
-        Arguments.of("1714557600,like,ada,a,", "5 values for 4 columns"),
-        Arguments.of("1714557600,like,ada", "3 values for 4 columns"),
+        Arguments.of("1714557600,like,ada,a,b", "5 instead of 4"),
+        Arguments.of("1714557600,like,ada,a,", "5 instead of 4"),
+        Arguments.of("1714557600,like,ada", "3 instead of 4"),
         Arguments.of("1714557600,like,ada,\"open", "a quote is not closed"),
         Arguments.of("1714557600,like,ada,\"Hi\" she said", "--quoting none"),
         Arguments.of("1714557600,like,NULL,a", "user is missing"),
