@@ -33,6 +33,13 @@
       <artifactId>tallystream-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Jdbi's classes carry these annotations, and lint warns if it cannot find them. -->
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.42.0</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,0 +1,5 @@
+/** Shows facts as rows in MySQL or MariaDB. Not part of the supported API. */
+@NullMarked
+package io.tallystream.sink;
+
+import org.jspecify.annotations.NullMarked;

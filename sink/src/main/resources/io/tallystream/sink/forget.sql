@@ -1,0 +1,1 @@
+DELETE FROM tallystream_checkpoints WHERE shard = :shard

@@ -1,0 +1,1 @@
+SELECT shard FROM tallystream_checkpoints WHERE shard = :shard FOR UPDATE

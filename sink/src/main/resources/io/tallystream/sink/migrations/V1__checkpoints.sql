@@ -1,0 +1,20 @@
+CREATE TABLE IF NOT EXISTS tallystream_checkpoints (
+  shard SMALLINT UNSIGNED NOT NULL PRIMARY KEY,
+  ready BOOLEAN NOT NULL,
+  namespace VARCHAR(40) NOT NULL,
+  format INT NOT NULL,
+  shards INT NOT NULL,
+  zone VARCHAR(64) NOT NULL,
+  topic_id VARCHAR(64) NOT NULL,
+  generation VARCHAR(64) NOT NULL,
+  stamp VARCHAR(64) NOT NULL,
+  phase VARCHAR(16) NOT NULL,
+  next_offset BIGINT NOT NULL,
+  leader_epoch INT NOT NULL,
+  caught_up_at BIGINT NOT NULL,
+  rejected BIGINT NOT NULL,
+  sweeps_begun BIGINT NOT NULL,
+  sweeps_ended BIGINT NOT NULL,
+  holder VARCHAR(300) NOT NULL,
+  filled INT NOT NULL
+) ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4 COLLATE ${collation} COMMENT '${owner}';

@@ -1,0 +1,1 @@
+SELECT <texts> FROM <table> FORCE INDEX (by_shard) WHERE shard = :shard
