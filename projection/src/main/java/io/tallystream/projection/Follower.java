@@ -40,6 +40,7 @@ final class Follower {
 
   private final int shard;
   private final Target target;
+  private final long attachedAt;
   private Checkpoint checkpoint;
   private Batch batch;
   private @Nullable End goal;
@@ -50,6 +51,7 @@ final class Follower {
     this.shard = shard;
     this.target = target;
     this.checkpoint = checkpoint;
+    attachedAt = target.clock().millis();
     batch = new Batch(target.store().types(), checkpoint);
   }
 
@@ -113,12 +115,11 @@ final class Follower {
   /** Writes the batch if it has waited long enough, or if it makes the shard ready. */
   void writeIfDue() throws Refused {
     long now = target.clock().millis();
-    if (goal == null || now - goal.sampledAt() > RECENT.toMillis()) {
+    if (goal == null || !isRecent(goal, now)) {
       goal = target.topic().end(shard);
     }
     End end = goal;
-    boolean caughtUp =
-        end != null && batch.offset() >= end.offset() && now - end.sampledAt() <= RECENT.toMillis();
+    boolean caughtUp = end != null && batch.offset() >= end.offset() && isRecent(end, now);
     boolean due =
         batch.offset() == checkpoint.offset()
             ? Math.abs(now - writtenAt) >= HEARTBEAT.toMillis()
@@ -129,6 +130,11 @@ final class Follower {
     } else if (due) {
       write(checkpoint.phase(), checkpoint.caughtUpAt());
     }
+  }
+
+  /** An end from before a wipe could leave out what readers had been shown until then. */
+  private boolean isRecent(End end, long now) {
+    return end.sampledAt() >= Math.max(attachedAt, now - RECENT.toMillis());
   }
 
   private void write(Phase phase, long caughtUpAt) throws Refused {
