@@ -1,0 +1,154 @@
+package io.tallystream.bench;
+
+import io.tallystream.core.Event;
+import io.tallystream.ingest.Publisher;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.HdrHistogram.ConcurrentHistogram;
+import org.HdrHistogram.Histogram;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.Pipeline;
+import redis.clients.jedis.Response;
+
+/**
+ * Times at a fixed arrival rate. Each is counted from when its request was due, so a stall shows in
+ * every request that it delays. The first part of each run warms the JVMs and is left out.
+ */
+final class Latency {
+  private static final Duration WARM_UP = Duration.ofSeconds(25);
+  private static final Duration MEASURED = Duration.ofSeconds(20);
+  private static final int EVENTS_PER_SECOND = 5_000;
+  private static final int EVENTS_PER_PROBE = 25;
+  private static final int READS_PER_SECOND = 1_000;
+  private static final int READERS = 8;
+
+  private record Probe(String key, long due, boolean measured) {}
+
+  /** Something due at the given moment of {@link System#nanoTime}. */
+  private interface Arrival {
+    void at(long due, long serial, boolean measured);
+  }
+
+  private Latency() {}
+
+  /** Among the workload's events go likes of new items, and a reader watches Redis for each. */
+  static void publishToReadable(Site site) {
+    Queue<Probe> probes = new ConcurrentLinkedQueue<>();
+    var keys = new DirectWrites();
+    var workload = new Workload(0, 0);
+    var random = new SplittableRandom(2);
+    var micros = new Histogram(3);
+    try (Publisher publisher = Publisher.connect(site.bootstrapServers());
+        Jedis redis = site.connect()) {
+      var publishing =
+          CompletableFuture.runAsync(
+              () ->
+                  arrive(
+                      EVENTS_PER_SECOND,
+                      (due, serial, measured) -> {
+                        Event event = workload.next(random);
+                        if (serial % EVENTS_PER_PROBE == 0) {
+                          String item = "probe-" + serial;
+                          event = Event.like("prober", item);
+                          probes.add(new Probe(keys.keysOf(item).item(item), due, measured));
+                        }
+                        var unused =
+                            publisher.publish(event); // A probe that was lost would never show.
+                      }),
+              task -> new Thread(task).start());
+      while (!publishing.isDone() || !probes.isEmpty()) {
+        watch(probes, redis, micros);
+        LockSupport.parkNanos(5_000_000);
+      }
+      publishing.join();
+    }
+    Report.latency("publish to readable, 5,000 events/s", micros);
+  }
+
+  private static void watch(Queue<Probe> probes, Jedis redis, Histogram micros) {
+    Map<Probe, Response<Boolean>> asked = new HashMap<>();
+    try (Pipeline pipeline = redis.pipelined()) {
+      probes.forEach(probe -> asked.put(probe, pipeline.exists(probe.key)));
+    }
+    asked.forEach(
+        (probe, shown) -> {
+          long waited = System.nanoTime() - probe.due;
+          if (waited > Duration.ofMinutes(1).toNanos()) {
+            throw new IllegalStateException(probe + " never showed");
+          } else if (shown.get() && probes.remove(probe) && probe.measured) {
+            micros.recordValue(waited / 1_000);
+          }
+        });
+  }
+
+  static void items(Site site) {
+    var micros = new ConcurrentHistogram(3);
+    var random = new SplittableRandom(3);
+    List<CompletableFuture<Void>> requests = new ArrayList<>();
+    ExecutorService readers = Executors.newFixedThreadPool(READERS);
+    System.setProperty("http.maxConnections", Integer.toString(READERS));
+    long before = site.info("total_reads_processed");
+    arrive(
+        READS_PER_SECOND,
+        (due, serial, measured) -> {
+          String target =
+              Stream.generate(() -> "item=" + Workload.item(random))
+                  .limit(20)
+                  .collect(
+                      Collectors.joining("&", "/v1/items?user=" + Workload.user(random) + "&", ""));
+          requests.add(
+              CompletableFuture.runAsync(
+                  () -> {
+                    get(site, target);
+                    if (measured) {
+                      micros.recordValue((System.nanoTime() - due) / 1_000);
+                    }
+                  },
+                  readers));
+        });
+    requests.forEach(CompletableFuture::join);
+    readers.shutdown();
+    Report.latency("/v1/items, 20 items with user, 1,000 requests/s", micros);
+    Report.line(
+        "  socket reads by Redis per request",
+        "%.2f",
+        (site.info("total_reads_processed") - before) / (double) requests.size());
+  }
+
+  /** The blocking client, which takes far less of the shared CPU than {@code HttpClient}. */
+  private static void get(Site site, String target) {
+    try (InputStream body =
+        URI.create("http://127.0.0.1:" + site.api().port() + target).toURL().openStream()) {
+      body.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void arrive(int perSecond, Arrival arrival) {
+    long start = System.nanoTime();
+    for (long serial = 0; serial < WARM_UP.plus(MEASURED).toSeconds() * perSecond; serial++) {
+      long due = start + serial * 1_000_000_000 / perSecond;
+      while (due - System.nanoTime() > 0) {
+        LockSupport.parkNanos(due - System.nanoTime());
+      }
+      arrival.at(due, serial, due - start >= WARM_UP.toNanos());
+    }
+  }
+}

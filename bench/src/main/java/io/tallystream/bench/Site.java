@@ -1,0 +1,191 @@
+package io.tallystream.bench;
+
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.tallystream.app.Tally;
+import io.tallystream.core.Event;
+import io.tallystream.core.EventJson;
+import io.tallystream.core.Layout;
+import io.tallystream.core.Namespace;
+import io.tallystream.local.LocalServers;
+import io.tallystream.local.Ports;
+import io.tallystream.processors.redis.RedisStore;
+import io.tallystream.projection.Kafka;
+import io.tallystream.projection.Progress;
+import io.tallystream.projection.Store;
+import io.tallystream.projection.TopicPlan;
+import io.tallystream.projection.Topics;
+import io.tallystream.query.internal.Redis;
+import io.tallystream.sink.MysqlStore;
+import io.tallystream.testkit.Api;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import redis.clients.jedis.Jedis;
+
+/** Fresh servers with an empty namespace, for one measurement. */
+final class Site implements AutoCloseable {
+  static final Layout LAYOUT = Layout.DEFAULT;
+
+  private final Path folder;
+  private final LocalServers servers;
+  private final Kafka kafka;
+  private final Redis redis;
+  private final RedisStore redisStore;
+  private final MysqlStore mysqlStore;
+  private final int port = Ports.free();
+
+  Site() throws IOException {
+    folder = Files.createTempDirectory("tally-bench");
+    servers = LocalServers.start(folder, Ports.free(LocalServers.PORTS));
+    kafka = Kafka.at(servers.kafka().bootstrapServers(), Namespace.DEFAULT);
+    redis = Redis.open(servers.redis().uri().toString());
+    redisStore = new RedisStore(redis, Namespace.DEFAULT, new SimpleMeterRegistry());
+    mysqlStore = new MysqlStore(mysqlUrl(), Namespace.DEFAULT);
+    Topics.prepare(TopicPlan.of(kafka), Optional.empty(), Optional.empty());
+  }
+
+  /** Starts {@code tally run} with default settings and the given flags. */
+  Child run(String... flags) {
+    var arguments =
+        Stream.concat(
+            Stream.of("run", "--port", "" + port, "--state-dir", state().toString()),
+            Stream.of(flags));
+    var child = new Child(Tally.class, variables(), arguments.toArray(String[]::new));
+    child.awaitLine();
+    return child;
+  }
+
+  Map<String, String> variables() {
+    return Map.of(
+        "TALLY_KAFKA", servers.kafka().bootstrapServers(),
+        "TALLY_REDIS", servers.redis().uri().toString(),
+        "TALLY_MYSQL", mysqlUrl());
+  }
+
+  /** Waits until Redis and MySQL show all that Kafka has. */
+  void awaitShown() {
+    awaitShown(List.of(redisStore, mysqlStore));
+  }
+
+  void awaitShown(List<? extends Store> stores) {
+    try (var progress = new Progress(kafka, LAYOUT, stores)) {
+      progress.shown().orTimeout(1, TimeUnit.HOURS).join();
+    }
+  }
+
+  /**
+   * Writes the events, without keys, in one transaction. Consumers that are up and idle see none of
+   * them until {@code beforeRelease} has run, and then a full topic.
+   */
+  void fill(Stream<Event> events, Runnable beforeRelease) {
+    Map<String, Object> settings =
+        kafka.settingsOver(
+            Map.of(
+                "transactional.id",
+                "bench",
+                "transaction.timeout.ms",
+                900_000,
+                "compression.type",
+                "lz4",
+                "batch.size",
+                64 << 10,
+                "linger.ms",
+                100));
+    try (var producer =
+        new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
+      producer.initTransactions();
+      producer.beginTransaction();
+      events.forEach(
+          event -> {
+            String topic = Namespace.DEFAULT.topic(event.type().input());
+            var unused =
+                producer.send(
+                    new ProducerRecord<>(
+                        topic, EventJson.write(event))); // The commit reports failures.
+          });
+      producer.flush();
+      beforeRelease.run();
+      producer.commitTransaction();
+    }
+  }
+
+  /** The CPU seconds that each process has used so far. */
+  Map<String, Double> cpu(Child contender) {
+    Map<String, Double> used = new LinkedHashMap<>();
+    used.put("contender", cpu(contender.pid()));
+    used.put("Kafka", cpu(servers.kafka().pid()));
+    used.put("Redis", cpu(servers.redis().pid()));
+    used.put("MySQL", cpu(servers.mysql().pid()));
+    return used;
+  }
+
+  private static double cpu(long pid) {
+    return ProcessHandle.of(pid)
+            .flatMap(process -> process.info().totalCpuDuration())
+            .orElse(Duration.ZERO)
+            .toMillis()
+        / 1e3;
+  }
+
+  /** A number from Redis's INFO. */
+  long info(String field) {
+    return redis
+        .call(jedis -> jedis.info("everything"))
+        .lines()
+        .filter(line -> line.startsWith(field + ":"))
+        .mapToLong(line -> Long.parseLong(line.substring(field.length() + 1).strip()))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  Jedis connect() {
+    return new Jedis(servers.redis().uri());
+  }
+
+  Kafka kafka() {
+    return kafka;
+  }
+
+  String bootstrapServers() {
+    return servers.kafka().bootstrapServers();
+  }
+
+  RedisStore redisStore() {
+    return redisStore;
+  }
+
+  String mysqlUrl() {
+    return servers.mysql().url();
+  }
+
+  Api api() {
+    return new Api(port);
+  }
+
+  Path state() {
+    return folder.resolve("bench-state");
+  }
+
+  @Override
+  public void close() throws IOException {
+    mysqlStore.close();
+    redis.close();
+    servers.close();
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    }
+  }
+}
