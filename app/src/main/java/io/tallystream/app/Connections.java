@@ -1,5 +1,6 @@
 package io.tallystream.app;
 
+import static io.tallystream.app.settings.Setting.MYSQL;
 import static io.tallystream.app.settings.Setting.NAMESPACE;
 import static io.tallystream.app.settings.Setting.REDIS;
 import static io.tallystream.app.settings.Setting.SHARDS;
@@ -15,6 +16,7 @@ import io.tallystream.projection.Progress;
 import io.tallystream.projection.Store;
 import io.tallystream.projection.Topics;
 import io.tallystream.query.internal.Redis;
+import io.tallystream.sink.MysqlStore;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ public final class Connections implements AutoCloseable {
   private @Nullable Layout layout;
   private @Nullable Redis redis;
   private @Nullable RedisStore redisStore;
+  private @Nullable MysqlStore mysqlStore;
   private @Nullable Progress progress;
 
   Connections(Settings settings, MeterRegistry registry) {
@@ -70,9 +73,17 @@ public final class Connections implements AutoCloseable {
     return redisStore;
   }
 
+  public synchronized MysqlStore mysqlStore() {
+    if (mysqlStore == null) {
+      mysqlStore = opened.add(new MysqlStore(settings.get(MYSQL), settings.get(NAMESPACE)));
+    }
+    return mysqlStore;
+  }
+
   /** Redis and, if the settings name one, MySQL. */
   public List<Store> stores() {
     var stores = new ArrayList<Store>(List.of(redisStore()));
+    settings.find(MYSQL).ifPresent(url -> stores.add(mysqlStore()));
     return stores;
   }
 

@@ -2,6 +2,7 @@ package io.tallystream.app;
 
 import static io.tallystream.app.settings.Role.API;
 import static io.tallystream.app.settings.Role.PROCESSORS;
+import static io.tallystream.app.settings.Role.SINK;
 import static java.util.stream.Collectors.joining;
 
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -92,6 +93,11 @@ public final class Node implements AutoCloseable {
     if (roles.contains(API)) {
       serve(); // First, so that a busy port is found before other nodes hand over shards.
     }
+    if (roles.contains(SINK)) {
+      project(
+          connections.mysqlStore(),
+          new Batching(settings.get(Setting.SINK_BATCH_SIZE), settings.get(Setting.SINK_INTERVAL)));
+    }
     if (roles.contains(PROCESSORS)) {
       project(connections.redisStore(), RedisStore.BATCHING);
       process();
@@ -105,6 +111,9 @@ public final class Node implements AutoCloseable {
     }
     settings.get(Setting.KAFKA);
     var stores = new ArrayList<Store>();
+    if (roles.contains(SINK)) {
+      stores.add(connections.mysqlStore());
+    }
     if (roles.contains(PROCESSORS) || roles.contains(API)) {
       stores.add(connections.redisStore());
     }
