@@ -35,7 +35,6 @@ public record Table(String name, List<String> keys, List<String> values) {
       new Table("tallystream_active", List.of("day", "shard"), List.of("users"));
   static final List<Table> ALL = List.of(ITEM_STATS, ITEM_DAILY, REACTIONS, CHANNEL_STATS, ACTIVE);
 
-  /** With many more, the optimizer gives up looking for each key and scans. */
   private static final int KEYS_PER_DELETE = 250;
 
   void upsert(Handle handle, List<Row> rows) {
@@ -63,12 +62,13 @@ public record Table(String name, List<String> keys, List<String> values) {
   }
 
   void delete(Handle handle, List<Row> rows) {
-    String match = "(" + each(keys, "# = ?", " AND ") + ")";
+    String select = "SELECT " + each(keys, "? AS #", ", ");
     for (int from = 0; from < rows.size(); from += KEYS_PER_DELETE) {
       List<Row> some = rows.subList(from, Math.min(rows.size(), from + KEYS_PER_DELETE));
       try (Update delete = handle.createUpdate(Sql.named("delete"))) {
         delete.define("table", name);
-        delete.define("matches", String.join(" OR ", nCopies(some.size(), match)));
+        delete.define("selects", String.join(" UNION ALL ", nCopies(some.size(), select)));
+        delete.define("joins", joinOnKeys());
         int position = 0;
         for (Row row : some) {
           for (String text : row.key()) {
@@ -86,7 +86,7 @@ public record Table(String name, List<String> keys, List<String> values) {
         .createUpdate(Sql.named("wipe"))
         .define("table", name)
         .define("keys", String.join(", ", keys))
-        .define("joins", each(keys, name + ".# = doomed.#", " AND "))
+        .define("joins", joinOnKeys())
         .bind("shard", shard)
         .bind("rows", limit)
         .execute();
@@ -115,6 +115,10 @@ public record Table(String name, List<String> keys, List<String> values) {
 
   List<Integer> shards(Handle handle) {
     return handle.createQuery(Sql.named("shards")).define("table", name).mapTo(int.class).list();
+  }
+
+  private String joinOnKeys() {
+    return each(keys, name + ".# = doomed.#", " AND ");
   }
 
   private List<String> columns() {

@@ -1,0 +1,206 @@
+package io.tallystream.sink;
+
+import static io.tallystream.projection.Store.Outcome.DONE;
+import static io.tallystream.projection.Store.Outcome.MORE;
+import static io.tallystream.projection.Store.Outcome.REFUSED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tallystream.core.Namespace;
+import io.tallystream.core.TallyException;
+import io.tallystream.core.facts.ChannelTotals;
+import io.tallystream.core.facts.Counts;
+import io.tallystream.core.facts.DayTotals;
+import io.tallystream.core.facts.Fact;
+import io.tallystream.core.facts.ItemDay;
+import io.tallystream.core.facts.ItemTotals;
+import io.tallystream.projection.Checkpoint;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TimeZone;
+import java.util.stream.IntStream;
+import org.jdbi.v3.core.Handle;
+import org.junit.jupiter.api.Test;
+
+class MysqlStoreTest extends WithDatabase {
+  @Test
+  void factsBecomeRowsAndTombstonesRemoveThem() {
+    var writer = new Writer(store, 0);
+    writer.write(factsAbout("a"));
+    new Writer(store, 1).write(Fact.of(new DayTotals(DAY), new DayTotals.Users(2, 2)));
+
+    assertThat(rows("item_id, likes, favorites, views, viewers", "item_stats"))
+        .containsExactly("a 1 2 3 4");
+    assertThat(rows("item_id, day, likes, favorites, views", "item_daily"))
+        .containsExactly("a 2026-03-08 5 6 7");
+    assertThat(rows("kind, item_id, user_id", "reactions")).containsExactly("like a ann");
+    assertThat(rows("day, users", "daily_active")).containsExactly("2026-03-08 10");
+    assertThat(rows("channel_id, messages", "channel_stats")).containsExactly("a 9");
+    assertThat(rows("shard, ready", "tallystream_checkpoints")).containsExactly("0 1", "1 1");
+    assertThat(store.checkpoint(0)).contains(writer.checkpoint);
+
+    writer.write(
+        Fact.of(new ItemTotals("a"), new Counts(0, 0, 1L << 40, 1)),
+        Fact.of(new ItemDay("a", DAY), null),
+        unlike("ann", "a"),
+        Fact.of(new DayTotals(DAY), null),
+        Fact.of(new ChannelTotals("a"), null));
+
+    assertThat(rows("likes, views", "item_stats")).containsExactly("0 1099511627776");
+    assertThat(rows("users", "daily_active")).containsExactly("2");
+    for (String table : List.of("item_daily", "reactions", "channel_stats")) {
+      assertThat(rows("shard", table)).isEmpty();
+    }
+    assertThat(store.checkpoint(0)).contains(writer.checkpoint);
+  }
+
+  @Test
+  void idsCompareByteForByte() {
+    List<String> ids =
+        List.of(
+            "abc",
+            "abc ",
+            "ABC",
+            "ábc",
+            "a\u0301bc",
+            "abc\0",
+            "😀",
+            "😁",
+            "007",
+            "7",
+            "\\",
+            "?",
+            "'); DROP TABLE reactions; --",
+            ":shard <table>",
+            "x".repeat(255));
+    var writer = new Writer(store, 0);
+    writer.write(ids.stream().map(id -> like(id, id + id)).toList());
+    writer.write(ids.stream().map(id -> Fact.of(new ItemTotals(id), Counts.ZERO)).toList());
+
+    assertThat(column("SELECT item_id FROM item_stats WHERE item_id = 'abc '"))
+        .containsExactly("abc ");
+    List<String> left = new ArrayList<>(ids);
+    for (String id : ids) {
+      assertThat(column("SELECT item_id FROM reactions WHERE user_id = ?", id))
+          .containsExactly(id + id);
+      writer.write(unlike(id, id + id));
+      left.remove(id);
+      assertThat(column("SELECT user_id FROM reactions")).hasSameElementsAs(left);
+    }
+  }
+
+  @Test
+  void timesAreUtcWhateverTheZones() {
+    TimeZone before = TimeZone.getDefault();
+    TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
+    try (var zoned =
+        new MysqlStore(url + "&sessionVariables=time_zone='-09:00'", Namespace.DEFAULT)) {
+      new Writer(zoned, 0).write(like("ann", "a"));
+    } finally {
+      TimeZone.setDefault(before);
+    }
+    assertThat(rows("reacted_at", "reactions")).containsExactly("2026-03-08 02:30:00.120");
+  }
+
+  @Test
+  void aStaleWriterChangesNothing() {
+    var stale = new Writer(store, 0);
+    var current = new Writer(store, 0);
+    current.write(like("ann", "a"));
+
+    assertThat(stale.write(like("bob", "a"))).isEqualTo(REFUSED);
+    assertThat(stale.wipe()).isEqualTo(REFUSED);
+    assertThat(store.checkpoint(0)).contains(current.checkpoint);
+    store.forget(0);
+    assertThat(current.write(like("bob", "a"))).isEqualTo(REFUSED);
+    assertThat(rows("user_id", "reactions")).containsExactly("ann");
+  }
+
+  @Test
+  void aFailedBatchLeavesNeitherRowsNorCheckpoint() {
+    var writer = new Writer(store, 0);
+    Fact tooLong = Fact.of(new ChannelTotals("x".repeat(513)), 1L);
+
+    assertThatThrownBy(() -> writer.write(like("ann", "a"), tooLong))
+        .isInstanceOf(TallyException.class);
+
+    assertThat(rows("user_id", "reactions")).isEmpty();
+    assertThat(writer.write(like("ann", "x".repeat(512)))).isEqualTo(DONE);
+  }
+
+  @Test
+  void aWipeGoesInStepsAndSparesOtherShards() {
+    new Writer(store, 1).write(factsAbout("kept"));
+    var writer = new Writer(store, 0);
+    writer.write(factsAbout("a"));
+    writer.write(IntStream.range(0, 6_000).mapToObj(n -> like("u" + n, "a")).toList());
+
+    assertThat(writer.wipe()).isEqualTo(MORE);
+    assertThat(store.checkpoint(0).map(Checkpoint::ready)).contains(false);
+    assertThat(writer.wipe()).isEqualTo(DONE);
+
+    for (Table table : Table.ALL) {
+      assertThat(rows("shard", table.name())).containsExactly("1");
+    }
+  }
+
+  @Test
+  void aShardNeverWaitsForTheRowsOfAnother() {
+    new Writer(store, 1).write(factsAbout("b"));
+    var writer = new Writer(store, 0);
+    try (Handle other = user.open()) {
+      other.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
+      other.begin();
+      Table.ALL.forEach(table -> other.execute("DELETE FROM " + table.name()));
+
+      assertThat(writer.write(factsAbout("a"))).isEqualTo(DONE);
+      assertThat(writer.write(factsAbout("c"))).isEqualTo(DONE);
+      assertThat(writer.write(unlike("ann", "a"))).isEqualTo(DONE);
+      assertThat(writer.write(IntStream.range(0, 600).mapToObj(n -> unlike("u" + n, "a")).toList()))
+          .isEqualTo(DONE);
+      assertThat(
+              writer.write(
+                  Fact.of(new ItemTotals("a"), null),
+                  Fact.of(new ItemDay("a", DAY), null),
+                  Fact.of(new ItemDay("c", DAY), null),
+                  Fact.of(new DayTotals(DAY), null)))
+          .isEqualTo(DONE);
+      assertThat(writer.wipe()).isEqualTo(DONE);
+      other.rollback();
+    }
+  }
+
+  @Test
+  void aSnapshotShowsTheRowsOfItsCheckpoint() {
+    var writer = new Writer(store, 2);
+    writer.write(factsAbout("a"));
+    Checkpoint before = writer.checkpoint;
+    List<Row> expected = new ArrayList<>();
+    factsAbout("a").forEach(fact -> fact.tell(new Rows(2, expected::add)));
+
+    List<Row> seen = new ArrayList<>();
+    var checkpoint =
+        store.snapshot(
+            2,
+            row -> {
+              seen.add(row);
+              writer.write(like("late" + seen.size(), "a"));
+            });
+
+    assertThat(checkpoint).contains(before);
+    assertThat(seen).containsExactlyInAnyOrderElementsOf(expected);
+    assertThat(store.shardsWithRows()).containsExactly(2);
+  }
+
+  @Test
+  void itReconnects() {
+    var writer = new Writer(store, 0);
+    assertThat(store.checkpoint(0)).isPresent();
+    column(
+            "SELECT id FROM information_schema.processlist WHERE db = DATABASE() AND command = 'Sleep'")
+        .forEach(id -> execute("KILL " + id));
+
+    assertThat(writer.write(like("ann", "a"))).isEqualTo(DONE);
+    assertThat(store.checkpoint(0)).contains(writer.checkpoint);
+  }
+}
