@@ -16,6 +16,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A client of the HTTP routes that a node serves on loopback. */
 public record Api(int port) {
@@ -50,9 +51,17 @@ public record Api(int port) {
   public JsonNode read(String target) {
     Reply reply = get(target);
     if (reply.status() != 200) {
-      throw new AssertionError(target + " gave " + reply);
+      throw new AssertionError(reply + ", in " + target);
     }
     return reply.json();
+  }
+
+  /** Whether the status shows a lag of zero at every stage. */
+  public boolean isCaughtUp() {
+    Reply status = get("/v1/status");
+    return status.status() == 200
+        && Stream.of("processors", "redis", "mysql")
+            .allMatch(stage -> status.json().path("lag").path(stage).asLong(-1) == 0);
   }
 
   /** The reply to a question, with all its pages joined and {@code total} from the last. */

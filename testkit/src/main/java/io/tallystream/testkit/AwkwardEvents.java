@@ -37,6 +37,7 @@ public final class AwkwardEvents {
           .flatMap(first -> first.datesUntil(first.plusDays(5)))
           .toList();
 
+  private static final int EVENTS_PER_ERASE = 250;
   private static final long HOUR = 3_600_000;
   private static final List<Long> AFTER_MIDNIGHT = List.of(-1L, 0L, 1L, 2 * HOUR, 23 * HOUR);
 
@@ -64,7 +65,7 @@ public final class AwkwardEvents {
         .forEach(n -> add(Event.view(users.get(1), items.get(0)).withId("again" + n).at(time())));
     add(Event.erase(users.get(1)).at(time()));
     add(Event.erase(users.get(2)).at(Instant.parse("2024-12-01T00:00:00Z")));
-    for (int n = 0; n < 12; n++) {
+    for (int n = 0; n < count / EVENTS_PER_ERASE; n++) {
       add(Event.erase(users.get(3 + random.nextInt(8))).at(time()));
     }
     for (int n = 0; n < count; n++) {
