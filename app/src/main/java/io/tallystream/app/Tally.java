@@ -1,5 +1,8 @@
 package io.tallystream.app;
 
+import io.tallystream.app.rejects.RejectsCommand;
+import io.tallystream.app.repair.RebuildCommand;
+import io.tallystream.app.repair.VerifyCommand;
 import io.tallystream.app.replay.ReplayCommand;
 import io.tallystream.app.settings.WrongCallException;
 import io.tallystream.core.TallyException;
@@ -29,6 +32,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       UpCommand.class,
       RunCommand.class,
       ReplayCommand.class,
+      RejectsCommand.class,
+      VerifyCommand.class,
+      RebuildCommand.class,
       TopicsCommand.class,
       HelpCommand.class,
     })

@@ -1,0 +1,51 @@
+package io.tallystream.app.repair;
+
+import io.tallystream.app.Connections;
+import io.tallystream.app.Tally;
+import io.tallystream.app.settings.SettingFlags;
+import io.tallystream.projection.Store;
+import java.io.PrintWriter;
+import java.util.NavigableSet;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "verify", description = "Compares Redis and MySQL with the facts in Kafka.")
+public final class VerifyCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Option(names = "--repair", description = "Rebuild the shards that differ, and compare again.")
+  private boolean repair;
+
+  @Mixin private SettingFlags flags;
+
+  @Override
+  public Integer call() {
+    try (var servers = Connections.open(flags.load())) {
+      int status = Tally.DONE;
+      for (Store store : servers.stores()) {
+        if (!endsUpRight(servers, store)) {
+          status = Tally.FOUND_FAULTS;
+        }
+      }
+      return status;
+    }
+  }
+
+  private boolean endsUpRight(Connections servers, Store store) {
+    PrintWriter out = spec.commandLine().getOut();
+    var shards = new Shards(servers.kafka(), servers.layout(), store, spec.commandLine().getErr());
+    var verifier = new Verifier(servers, store, shards, out);
+    NavigableSet<Integer> differing = verifier.verify(shards.all());
+    if (differing.isEmpty() || !repair) {
+      return differing.isEmpty();
+    }
+    out.println(store.name() + ": rebuilding shards " + differing);
+    shards.rebuild(differing);
+    differing.retainAll(shards.all());
+    return verifier.verify(differing).isEmpty();
+  }
+}
