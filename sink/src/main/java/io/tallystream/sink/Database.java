@@ -27,12 +27,20 @@ final class Database {
 
   private static final Map<String, String> REQUIRED =
       Map.of(
-          "characterEncoding", "UTF-8",
-          "rewriteBatchedStatements", "true",
-          "useLocalSessionState", "true",
-          "tinyInt1isBit", "false",
-          "autoReconnect", "false",
-          "createDatabaseIfNotExist", "false");
+          "characterEncoding",
+          "UTF-8",
+          "cachePrepStmts",
+          "true",
+          "prepStmtCacheSqlLimit",
+          "40000",
+          "useLocalSessionState",
+          "true",
+          "tinyInt1isBit",
+          "false",
+          "autoReconnect",
+          "false",
+          "createDatabaseIfNotExist",
+          "false");
 
   /** With {@code wait_timeout}, the server takes a frozen process's locks away. */
   private static final String SESSION =

@@ -101,7 +101,7 @@ public final class MysqlStore implements Store, AutoCloseable {
 
   @Override
   public boolean claim(int shard) {
-    if (!ifPrepared(writer, false, schema::isCurrent) && !schema.migrate()) {
+    if (!isCurrent(writer) && !schema.migrate()) {
       return false;
     }
     // A dump is loaded table by table. If that set off a wipe, the checkpoint that it brings last
@@ -202,9 +202,19 @@ public final class MysqlStore implements Store, AutoCloseable {
       return session.transaction(work);
     } catch (TallyException e) {
       int error = Sql.errorCode(e);
-      if (error == ER_BAD_DB_ERROR
-          || (NOT_OUR_SCHEMA.contains(error) && !session.transaction(schema::isCurrent))) {
+      if (error == ER_BAD_DB_ERROR || (NOT_OUR_SCHEMA.contains(error) && !isCurrent(session))) {
         return otherwise;
+      }
+      throw e;
+    }
+  }
+
+  private boolean isCurrent(Session session) {
+    try {
+      return session.transaction(schema::isCurrent);
+    } catch (TallyException e) {
+      if (Sql.errorCode(e) == ER_BAD_DB_ERROR) {
+        return false;
       }
       throw e;
     }

@@ -3,13 +3,14 @@ package io.tallystream.sink;
 import static java.util.Collections.nCopies;
 import static java.util.stream.Collectors.joining;
 
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
-import org.jdbi.v3.core.statement.Update;
+import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 
 /**
  * A table whose rows each belong to one shard. No statement here locks a row of another shard, so
@@ -35,47 +36,47 @@ public record Table(String name, List<String> keys, List<String> values) {
       new Table("tallystream_active", List.of("day", "shard"), List.of("users"));
   static final List<Table> ALL = List.of(ITEM_STATS, ITEM_DAILY, REACTIONS, CHANNEL_STATS, ACTIVE);
 
-  private static final int KEYS_PER_DELETE = 250;
+  /** With the longest ids, a statement stays under 1 MB. */
+  private static final int ROWS_PER_STATEMENT = 500;
 
   void upsert(Handle handle, List<Row> rows) {
-    if (rows.isEmpty()) {
-      return;
-    }
-    try (PreparedBatch batch = handle.prepareBatch(Sql.named("upsert"))) {
-      batch
-          .define("table", name)
-          .define("columns", String.join(", ", columns()))
-          .define("marks", String.join(", ", nCopies(columns().size(), "?")))
-          .define("updates", each(values, "# = VALUES(#)", ", "));
-      for (Row row : rows) {
-        int position = 0;
-        for (String text : row.key()) {
-          batch.bind(position++, text);
-        }
-        for (String text : row.values()) {
-          batch.bind(position++, text);
-        }
-        batch.add();
-      }
-      batch.execute();
-    }
+    String sql =
+        Sql.named("upsert")
+            .replace("<table>", name)
+            .replace("<columns>", String.join(", ", columns()))
+            .replace("<updates>", each(values, "# = VALUES(#)", ", "));
+    String marks = "(" + each(columns(), "?", ",") + ")";
+    execute(handle, rows, count -> sql.replace("<rows>", String.join(",", nCopies(count, marks))));
   }
 
+  /** Takes rows that have no values. */
   void delete(Handle handle, List<Row> rows) {
+    String sql = Sql.named("delete").replace("<table>", name).replace("<joins>", joinOnKeys());
     String select = "SELECT " + each(keys, "? AS #", ", ");
-    for (int from = 0; from < rows.size(); from += KEYS_PER_DELETE) {
-      List<Row> some = rows.subList(from, Math.min(rows.size(), from + KEYS_PER_DELETE));
-      try (Update delete = handle.createUpdate(Sql.named("delete"))) {
-        delete.define("table", name);
-        delete.define("selects", String.join(" UNION ALL ", nCopies(some.size(), select)));
-        delete.define("joins", joinOnKeys());
-        int position = 0;
+    execute(
+        handle,
+        rows,
+        count -> sql.replace("<selects>", String.join(" UNION ALL ", nCopies(count, select))));
+  }
+
+  /** Binds on the driver's own statement, since this is where the sink spends its time. */
+  private static void execute(Handle handle, List<Row> rows, IntFunction<String> sqlForCount) {
+    for (int from = 0; from < rows.size(); from += ROWS_PER_STATEMENT) {
+      List<Row> some = rows.subList(from, Math.min(rows.size(), from + ROWS_PER_STATEMENT));
+      try (var statement =
+          handle.getConnection().prepareStatement(sqlForCount.apply(some.size()))) {
+        int position = 1;
         for (Row row : some) {
           for (String text : row.key()) {
-            delete.bind(position++, text);
+            statement.setString(position++, text);
+          }
+          for (String text : row.values()) {
+            statement.setString(position++, text);
           }
         }
-        delete.execute();
+        statement.executeUpdate();
+      } catch (SQLException e) {
+        throw new UnableToExecuteStatementException(e, null);
       }
     }
   }

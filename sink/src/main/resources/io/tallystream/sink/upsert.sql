@@ -1,2 +1,1 @@
--- The driver joins a batch of these into statements of many rows.
-INSERT INTO <table> (<columns>) VALUES (<marks>) ON DUPLICATE KEY UPDATE <updates>
+INSERT INTO <table> (<columns>) VALUES <rows> ON DUPLICATE KEY UPDATE <updates>

@@ -6,6 +6,5 @@ CREATE TABLE IF NOT EXISTS reactions (
   reacted_at DATETIME(3) NOT NULL,
   shard SMALLINT UNSIGNED NOT NULL,
   PRIMARY KEY (item_id, kind, user_id),
-  KEY by_user (user_id),
   KEY by_shard (shard)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4 COLLATE ${collation} COMMENT '${owner}';
