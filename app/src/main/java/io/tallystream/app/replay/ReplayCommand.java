@@ -19,7 +19,6 @@ import io.tallystream.ingest.replay.Replay;
 import io.tallystream.ingest.replay.Sender;
 import io.tallystream.ingest.replay.Source;
 import io.tallystream.projection.Kafka;
-import io.tallystream.projection.Progress;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -95,11 +94,13 @@ public final class ReplayCommand implements Callable<Integer> {
       } else {
         try (var servers = Connections.open(settings)) {
           ZoneId zone = storedZone(servers, settings);
-          // Before sending, so that a missing setting is found at once.
-          Progress progress = waits ? servers.progress() : null;
+          if (waits) {
+            // A wrong address should fail now, not after the last row.
+            servers.stores().forEach(store -> store.checkpoint(0));
+          }
           send(sources, new Replay(dialect, mapping.zone(logZone.orElse(zone))), servers.kafka());
-          if (progress != null) {
-            Wait.untilShown(progress, err());
+          if (waits) {
+            Wait.untilShown(servers.progress(), err());
           }
         }
       }

@@ -111,7 +111,7 @@ final class Columns {
           if (positions.length == 1) {
             String name = names.get(positions[0]);
             mapped.add(field + (name.equals(field.toString()) ? "" : "=" + Text.quote(name)));
-            ignored.remove(name);
+            ignored.removeIf(other -> (name + ".").startsWith(other + "."));
           }
         });
     ignored.removeIf(name -> name.isEmpty() || name.equals("_"));

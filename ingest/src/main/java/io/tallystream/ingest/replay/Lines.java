@@ -8,7 +8,7 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Numbered lines of bounded length, which can be put back. Any of LF, CRLF and CR ends one. */
+/** Numbered lines of bounded length, which can be put back. LF or CRLF ends one. */
 final class Lines {
   /** The most characters in a row. */
   static final int LIMIT = 1 << 20;
@@ -18,7 +18,14 @@ final class Lines {
   /** A line without its end. The text is null if it is over the limit. */
   record Line(long number, @Nullable String text) {}
 
+  /** What a carriage return without a line feed is. */
+  enum LoneReturn {
+    LINE_END,
+    TEXT
+  }
+
   private final Reader in;
+  private final LoneReturn loneReturn;
   private final char[] buffer;
   private final Deque<Line> returned = new ArrayDeque<>();
   private int position;
@@ -26,13 +33,15 @@ final class Lines {
   private long number;
   private boolean afterCarriageReturn;
 
-  Lines(Reader in) {
+  Lines(Reader in, LoneReturn loneReturn) {
     this.in = in;
-    buffer = new char[32 * 1024];
+    this.loneReturn = loneReturn;
+    buffer = new char[16 * 1024];
   }
 
   Lines(List<Line> lines) {
     in = Reader.nullReader();
+    loneReturn = LoneReturn.LINE_END;
     buffer = new char[1];
     returned.addAll(lines);
   }
@@ -66,11 +75,12 @@ final class Lines {
     if (!fill()) {
       return null;
     }
+    char otherEnd = loneReturn == LoneReturn.LINE_END ? '\r' : '\n';
     String text = "";
     do {
       int start = position;
       int at = start;
-      while (at < end && buffer[at] != '\n' && buffer[at] != '\r') {
+      while (at < end && buffer[at] != '\n' && buffer[at] != otherEnd) {
         at++;
       }
       text =
@@ -83,8 +93,13 @@ final class Lines {
         break;
       }
     } while (fill());
-    // Files that were joined with cat keep their byte-order marks.
-    return new Line(++number, text != null && text.startsWith("\uFEFF") ? text.substring(1) : text);
+    return new Line(++number, text == null ? null : withoutMarks(text));
+  }
+
+  /** Drops the CR of a CRLF, and the byte-order mark of a file that cat joined on. */
+  private static String withoutMarks(String text) {
+    return text.substring(
+        text.startsWith("\uFEFF") ? 1 : 0, text.length() - (text.endsWith("\r") ? 1 : 0));
   }
 
   private static String join(String head, String tail) {

@@ -1,5 +1,7 @@
 package io.tallystream.ingest.replay;
 
+import io.tallystream.ingest.replay.Dialect.Quoting;
+import io.tallystream.ingest.replay.Lines.LoneReturn;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.List;
@@ -41,10 +43,13 @@ interface Rows {
     if (head.isBlank() && head.length() < start.length) {
       return () -> null;
     }
+    // MySQL escapes a value's line feeds, but not its carriage returns.
+    var loneReturn = dialect.quoting() == Quoting.BACKSLASH ? LoneReturn.TEXT : LoneReturn.LINE_END;
     return switch (dialect.columns().isEmpty() ? Format.of(head) : Format.TABLE) {
       case JSON_DOCUMENT -> new JsonDocument(text, new JsonCells(mapping.columns.values()));
-      case JSON_LINES -> new JsonLines(new Lines(text), new JsonCells(mapping.columns.values()));
-      case TABLE -> new Table(new Lines(text), dialect, mapping, notes);
+      case JSON_LINES ->
+          new JsonLines(new Lines(text, loneReturn), new JsonCells(mapping.columns.values()));
+      case TABLE -> new Table(new Lines(text, loneReturn), dialect, mapping, notes);
     };
   }
 }

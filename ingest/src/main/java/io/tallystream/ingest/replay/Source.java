@@ -32,7 +32,6 @@ public record Source(Path path) {
   static final char UNDECODABLE = '\uFFFF';
 
   private static final Path STANDARD_INPUT = Path.of("-");
-  private static final int BUFFER = 64 * 1024;
 
   /** The logs that the paths name. A folder stands for all files below it but the hidden ones. */
   public static List<Source> find(List<Path> paths) {
@@ -66,7 +65,7 @@ public record Source(Path path) {
   static BufferedReader text(InputStream stored, Charset encoding) throws IOException {
     BOMInputStream bytes =
         BOMInputStream.builder()
-            .setInputStream(unpack(new BufferedInputStream(stored, BUFFER)))
+            .setInputStream(unpack(new BufferedInputStream(stored)))
             .setByteOrderMarks(UTF_8, UTF_16LE, UTF_16BE)
             .get();
     Charset charset = bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : encoding;

@@ -82,12 +82,12 @@ class MappingTest {
         .asString()
         .contains("--quoting backslash");
 
-    String outfile = log + "\"bo\ta\\\tb\\\nc\n\\\\N\tx\n";
+    String outfile = log + "\"bo\ta\\\tb\\\nc\n\\\\N\tx\r\\ny\r\n";
     assertThat(Reading.of(outfile, Reading.quoting(Quoting.BACKSLASH), likes()).events())
         .containsExactly(
             Event.like("ada", "a\\b\tc").at(TIME),
             Event.like("\"bo", "a\tb\nc").at(TIME),
-            Event.like("\\N", "x").at(TIME));
+            Event.like("\\N", "x\r\ny").at(TIME));
   }
 
   @Test
