@@ -6,6 +6,9 @@
     </encoder>
   </appender>
   <logger name="io.tallystream" level="${tally.log:-INFO}"/>
+  <!-- These log, as errors, what they also throw: a busy port, a refused password. -->
+  <logger name="io.javalin.Javalin" level="${library.log:-OFF}"/>
+  <logger name="org.apache.kafka.clients.NetworkClient" level="${library.log:-OFF}"/>
   <!-- Libraries warn at every retry. Tallystream says once what is wrong, and when it is over. -->
   <root level="${library.log:-ERROR}">
     <appender-ref ref="console"/>

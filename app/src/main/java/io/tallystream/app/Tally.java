@@ -32,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       UpCommand.class,
       RunCommand.class,
       ReplayCommand.class,
+      StatusCommand.class,
       RejectsCommand.class,
       VerifyCommand.class,
       RebuildCommand.class,
