@@ -1,6 +1,7 @@
 package io.tallystream.query.internal;
 
 import io.tallystream.query.StoreUnavailableException;
+import java.time.Duration;
 import java.util.function.Function;
 import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.RedisClusterClient;
@@ -27,9 +28,17 @@ public final class Redis implements AutoCloseable {
 
   /** Opens a pool of at most {@code connections} to each server. */
   public static Redis open(String uri, int connections) {
-    var address = new RedisAddress(uri);
+    return open(new RedisAddress(uri), connections, Duration.ZERO);
+  }
+
+  /** Opens another client, for one subscription, which fails after this long a silence. */
+  public Redis subscriber(Duration silence) {
+    return open(address, 1, silence);
+  }
+
+  private static Redis open(RedisAddress address, int connections, Duration silence) {
     try {
-      return new Redis(address, address.connect(connections));
+      return new Redis(address, address.connect(connections, silence));
     } catch (JedisException e) {
       throw unavailable(address, e);
     }

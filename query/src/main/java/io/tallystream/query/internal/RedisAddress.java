@@ -53,7 +53,8 @@ final class RedisAddress {
     }
   }
 
-  UnifiedJedis connect(int connections) {
+  /** A command that blocks fails after {@code silence}, unless that is zero. */
+  UnifiedJedis connect(int connections, Duration silence) {
     var pool = new ConnectionPoolConfig();
     pool.setMaxTotal(connections);
     pool.setMaxIdle(connections);
@@ -61,6 +62,7 @@ final class RedisAddress {
     pool.setJmxEnabled(false);
     JedisClientConfig client =
         common()
+            .blockingSocketTimeoutMillis((int) silence.toMillis())
             .user(decoded("user"))
             .password(decoded("password"))
             .database(parts.group("db") == null ? 0 : Integer.parseInt(parts.group("db")))

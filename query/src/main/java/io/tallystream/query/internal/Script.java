@@ -28,21 +28,32 @@ public final class Script {
   private final String source;
   private final String digest;
 
-  private Script(String source, String digest) {
+  private Script(String source) {
     this.source = source;
-    this.digest = digest;
+    try {
+      byte[] sha1 = MessageDigest.getInstance("SHA-1").digest(source.getBytes(UTF_8));
+      digest = HexFormat.of().formatHex(sha1);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   /** Loads a resource that lies beside {@code owner}. */
   public static Script load(Class<?> owner, String name) {
+    return new Script(resource(owner, name));
+  }
+
+  /** Loads a script for {@link Reading}, with {@code ready.lua} put in after its line of flags. */
+  public static Script loadRead(Class<?> owner, String name) {
+    String[] parts = resource(owner, name).split("\\R", 2);
+    return new Script(parts[0] + "\n" + resource(Script.class, "ready.lua") + parts[1]);
+  }
+
+  private static String resource(Class<?> owner, String name) {
     try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
-      byte[] bytes = in.readAllBytes();
-      byte[] digest = MessageDigest.getInstance("SHA-1").digest(bytes);
-      return new Script(new String(bytes, UTF_8), HexFormat.of().formatHex(digest));
+      return new String(in.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
     }
   }
 
@@ -70,8 +81,8 @@ public final class Script {
         });
   }
 
-  /** Runs every call in one round trip to each server, and gives the replies in order. */
-  public List<Object> runAll(Redis redis, List<Call> calls) {
+  /** Runs every call in one round trip to each server, and gives the replies as bytes. */
+  List<Object> runAll(Redis redis, List<Call> calls) {
     return redis.call(
         jedis -> {
           List<Response<Object>> responses =
@@ -82,7 +93,8 @@ public final class Script {
               replies.add(responses.get(i).get());
             } catch (JedisNoScriptException | IllegalStateException e) {
               // The second is how a Cluster pipeline shows that one of its nodes failed.
-              replies.add(jedis.eval(source, calls.get(i).keys(), calls.get(i).arguments()));
+              Call call = calls.get(i);
+replies.add(jedis.eval(source.getBytes(UTF_8), bytes(call.keys()), bytes(call.arguments())));
             }
           }
           return replies;
@@ -90,7 +102,7 @@ public final class Script {
   }
 
   private Response<Object> queue(AbstractPipeline pipeline, Call call) {
-    return pipeline.evalsha(digest, call.keys(), call.arguments());
+    return pipeline.evalsha(digest.getBytes(UTF_8), bytes(call.keys()), bytes(call.arguments()));
   }
 
   private static <T> T pipeline(UnifiedJedis jedis, Function<AbstractPipeline, T> commands) {

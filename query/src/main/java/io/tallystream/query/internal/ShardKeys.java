@@ -52,6 +52,11 @@ public final class ShardKeys {
     return prefix + "lock";
   }
 
+  /** Where a reader's script combines bitmaps. It never outlives the script. */
+  public String scratch() {
+    return prefix + "scratch";
+  }
+
   /** Hash: {@code likes}, {@code favorites}, {@code views}, {@code viewers}. */
   public String item(String item) {
     return prefix + "item:" + item;

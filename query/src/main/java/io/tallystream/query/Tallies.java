@@ -1,0 +1,87 @@
+package io.tallystream.query;
+
+import io.tallystream.query.activity.Activity;
+import io.tallystream.query.items.Items;
+import java.util.List;
+import io.tallystream.query.messages.Messages;
+import io.tallystream.core.Namespace;
+import io.tallystream.query.reactions.Reactions;
+import io.tallystream.query.internal.Redis;
+import io.tallystream.query.internal.Shards;
+import io.tallystream.query.views.Views;
+/**
+ * Every read, straight from Redis. It is thread-safe: open one and share it.
+ *
+ * <pre>{@code
+ * try (Tallies tallies = Tallies.open("redis://localhost:6379")) {
+ *   long likes = tallies.items().counts("post-1").likes();
+ * }
+ * }</pre>
+ *
+ * <p>An unknown id gives zeros and empty lists. A read throws {@link InvalidQueryException} for a
+ * bad argument, and {@link StoreUnavailableException} when Redis cannot give a true answer.
+ */
+public final class Tallies implements AutoCloseable {
+  private final Redis redis;
+  private final Shards shards;
+  private final Messages messages;
+
+  private Tallies(Redis redis, Namespace namespace) {
+    this.redis = redis;
+    shards = new Shards(redis, namespace);
+    messages = new Messages(shards);
+  }
+
+  /**
+   * Reads the default namespace.
+   *
+   * @param uri {@code redis://[user:password@]host:port[/db]}, {@code
+   *     redis-cluster://host:port,host:port} or {@code
+   *     redis-sentinel://host:port,host:port?master=NAME}; {@code rediss} for TLS
+   */
+  public static Tallies open(String uri) {
+    return open(uri, Namespace.DEFAULT);
+  }
+
+  /** Like {@link #open(String)}, for another namespace. */
+  public static Tallies open(String uri, Namespace namespace) {
+    return new Tallies(Redis.open(uri), namespace);
+  }
+
+  /** Counts of likes, favorites, views and viewers, and tops. */
+  public Items items() {
+    return new Items(shards);
+  }
+
+  /** Who likes or saved an item, and what a user likes or saved. */
+  public Reactions reactions() {
+    return new Reactions(shards);
+  }
+
+  /** What a user viewed last. */
+  public Views views() {
+    return new Views(shards);
+  }
+
+  /** Active users, retention and streaks. */
+  public Activity activity() {
+    return new Activity(shards);
+  }
+
+  /** Channels' messages, and unread badges. */
+  public Messages messages() {
+    return messages;
+  }
+
+  /** Throws {@link StoreUnavailableException} unless every shard can answer. */
+  public void checkReady() {
+    shards.read(reading -> reading.onEveryShard(keys -> List.of()));
+  }
+
+  /** Closes the connections, and fails whoever still waits for a badge. */
+  @Override
+  public void close() {
+    messages.stopWaiting();
+    redis.close();
+  }
+}

@@ -1,0 +1,92 @@
+package io.tallystream.query.activity;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import io.tallystream.query.internal.Chunks;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import io.tallystream.query.internal.Reading;
+import io.tallystream.query.internal.Reply;
+import io.tallystream.query.internal.Script;
+/** Combines groups of one shard's bitmaps, a bounded number of them in each call. */
+final class Bitmaps {
+  private static final Script COMBINE = Script.loadRead(Bitmaps.class, "combine.lua");
+
+  /** A megabyte of bitmaps. */
+  private static final int KEYS_PER_CALL = 128;
+
+  private final Reading reading;
+  private final int shard;
+  private final Match match;
+
+  Bitmaps(Reading reading, int shard, Match match) {
+    this.reading = reading;
+    this.shard = shard;
+    this.match = match;
+  }
+
+  /** How many users match in each group. */
+  List<Long> counts(List<List<String>> groups) {
+    if (groups.stream().anyMatch(group -> group.size() > KEYS_PER_CALL)) {
+      return groups.stream().map(group -> (long) users(group).cardinality()).toList();
+    }
+    return combine("BITCOUNT", groups).stream().map(Reply::number).toList();
+  }
+
+  /** Who matches in each group, none of which is longer than a month. */
+  List<BitSet> usersOfEach(List<List<String>> groups) {
+    return combine("GET", groups).stream().map(Bitmaps::bits).toList();
+  }
+
+  /** Who matches in one group of any size. */
+  BitSet users(List<String> group) {
+    Iterator<BitSet> parts = usersOfEach(Chunks.of(group, KEYS_PER_CALL)).iterator();
+    BitSet users = parts.hasNext() ? parts.next() : new BitSet();
+    parts.forEachRemaining(match == Match.ALL ? users::and : users::or);
+    return users;
+  }
+
+  private List<Reply> combine(String question, List<List<String>> groups) {
+    List<Reply> replies = new ArrayList<>();
+    List<List<String>> step = new ArrayList<>();
+    int keys = 0;
+    for (List<String> group : groups) {
+      if (keys + group.size() > KEYS_PER_CALL) {
+        replies.addAll(call(question, step));
+        step.clear();
+        keys = 0;
+      }
+      step.add(group);
+      keys += group.size();
+    }
+    replies.addAll(call(question, step));
+    return replies;
+  }
+
+  /** An empty group gets nil. */
+  private List<Reply> call(String question, List<List<String>> groups) {
+    List<String> keys = new ArrayList<>(List.of(reading.keys(shard).scratch()));
+    List<String> arguments = new ArrayList<>(List.of(match == Match.ALL ? "AND" : "OR", question));
+    for (List<String> group : groups) {
+      if (!group.isEmpty()) {
+        keys.addAll(group);
+        arguments.add(Integer.toString(group.size()));
+      }
+    }
+    Iterator<Reply> replies =
+        keys.size() == 1
+            ? Collections.emptyIterator()
+            : reading.run(COMBINE, new Reading.Call(shard, keys, arguments)).iterator();
+    return groups.stream().map(group -> group.isEmpty() ? new Reply(null) : replies.next()).toList();
+  }
+
+  /** Redis counts a byte's bits from the highest, and BitSet from the lowest. */
+  private static BitSet bits(Reply bitmap) {
+    byte[] bytes = bitmap.bytes();
+    for (int i = 0; i < bytes.length; i++) {
+      bytes[i] = (byte) (Integer.reverse(bytes[i]) >>> 24);
+    }
+    return BitSet.valueOf(bytes);
+  }
+}

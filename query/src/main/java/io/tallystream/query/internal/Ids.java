@@ -1,0 +1,41 @@
+package io.tallystream.query.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import io.tallystream.core.Event;
+import io.tallystream.query.InvalidQueryException;
+import java.util.List;
+/** Refuses ids that no event could carry. */
+public final class Ids {
+  /** The most items or channels in one read. */
+  public static final int MAX_SUBJECTS = 200;
+
+  private Ids() {}
+
+  public static void checkUser(String user) {
+    check("user", user, Event.MAX_ID_BYTES);
+  }
+
+  /** An item or a channel, as {@code name} says. */
+  public static void checkSubject(String name, String id) {
+    check(name, id, Event.MAX_SUBJECT_BYTES);
+  }
+
+  public static void checkSubjects(String name, List<String> ids) {
+    if (ids.size() > MAX_SUBJECTS) {
+      throw new InvalidQueryException(
+          "%d %ss are asked for; the limit is %d".formatted(ids.size(), name, MAX_SUBJECTS));
+    }
+    ids.forEach(id -> checkSubject(name, id));
+  }
+
+  private static void check(String name, String id, int limit) {
+    int bytes = id.getBytes(UTF_8).length;
+    if (bytes == 0) {
+      throw new InvalidQueryException(name + " is empty");
+    } else if (bytes > limit) {
+      throw new InvalidQueryException(name + " is " + bytes + " bytes; the limit is " + limit);
+    } else if (!UTF_8.newEncoder().canEncode(id)) {
+      throw new InvalidQueryException(name + " holds half of a surrogate pair, so is not text");
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package io.tallystream.query.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+/** A script's reply, or a part of it. */
+public record Reply(@Nullable Object value) {
+  public boolean isNil() {
+    return value == null;
+  }
+
+  public List<Reply> list() {
+    return ((List<?>) Objects.requireNonNull(value)).stream().map(Reply::new).toList();
+  }
+
+  public Reply get(int index) {
+    return new Reply(((List<?>) Objects.requireNonNull(value)).get(index));
+  }
+
+  /** Nil is empty. */
+  public byte[] bytes() {
+    return value == null ? new byte[0] : (byte[]) value;
+  }
+
+  public String text() {
+    return new String(bytes(), UTF_8);
+  }
+
+  /** Nil is 0. Some servers spell a large score with an exponent. */
+  public long number() {
+    if (value instanceof Long number) {
+      return number;
+    }
+    return value == null ? 0 : (long) Double.parseDouble(text());
+  }
+}

@@ -1,0 +1,178 @@
+package io.tallystream.query.items;
+
+import java.util.ArrayList;
+import io.tallystream.query.internal.Chunks;
+import io.tallystream.query.internal.Command;
+import io.tallystream.query.Days;
+import io.tallystream.query.internal.Entry;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import io.tallystream.core.Measure;
+import io.tallystream.query.internal.Pages;
+import io.tallystream.query.internal.Reading;
+import io.tallystream.query.internal.Reply;
+import java.util.Set;
+import io.tallystream.query.internal.ShardKeys;
+import java.util.stream.Stream;
+import java.util.TreeSet;
+/**
+ * The exact top over several days, by a threshold algorithm that only reads, in short steps.
+ *
+ * <p>Shard by shard, it reads each day's sorted set from the top, ever deeper. What an item has in
+ * the unread parts is at most the sum of the scores at which reading stopped. Once that cannot lift
+ * an unseen item into the top, it looks up the seen items that it could still lift, unless reading
+ * on is cheaper.
+ */
+final class RangeTop {
+  private static final int FIRST_DEPTH = 64;
+  private static final int ENTRIES_PER_CALL = 2_000;
+  private static final int MEMBERS_PER_LOOKUP = 1_000;
+
+  /** A day that has not been read to its end. */
+  private record Open(String key, Entry last, long unread) {}
+
+  private final Reading reading;
+  private final int limit;
+  private final TreeSet<Entry> best = new TreeSet<>();
+
+  RangeTop(Reading reading, int limit) {
+    this.reading = reading;
+    this.limit = limit;
+  }
+
+  List<Entry> find(Measure by, Days days) {
+    for (int shard : reading.shards()) {
+      ShardKeys keys = reading.keys(shard);
+      new Search(shard).run(days.toList().stream().map(day -> keys.top(by, day)).toList());
+    }
+    return List.copyOf(best);
+  }
+
+  private boolean wouldEnter(long count, String item) {
+    return best.size() < limit || new Entry(count, item).compareTo(best.last()) < 0;
+  }
+
+  private void offer(TreeSet<Entry> top, Entry entry) {
+    top.add(entry);
+    if (top.size() > limit) {
+      top.pollLast();
+    }
+  }
+
+  private final class Search {
+    private final int shard;
+
+    /** Sums of what has been read so far. */
+    private final Map<String, Long> seen = new HashMap<>();
+
+    /** Sums over the days that came whole in the first read, and so need no look-up. */
+    private final Map<String, Long> inShortDays = new HashMap<>();
+
+    private final List<String> longDays = new ArrayList<>();
+    private final Set<String> settled = new HashSet<>();
+    private List<Open> open = new ArrayList<>();
+
+    Search(int shard) {
+      this.shard = shard;
+    }
+
+    void run(List<String> days) {
+      int depth = Math.max(FIRST_DEPTH, limit);
+      readFirst(days, depth);
+      while (true) {
+        settle(leaders());
+        long slack = open.stream().mapToLong(day -> day.last().score()).sum();
+        if (!unseenCouldEnter(slack)) {
+          List<String> contenders = contenders(slack).map(Entry::id).toList();
+          long lookups = (long) contenders.size() * longDays.size();
+          if (open.isEmpty() || lookups <= open.stream().mapToLong(Open::unread).sum()) {
+            settle(contenders);
+            return;
+          }
+        }
+        for (int read = 0; read < depth && !open.isEmpty(); read += ENTRIES_PER_CALL) {
+          readOn(Math.min(depth, ENTRIES_PER_CALL));
+        }
+        depth *= 2;
+      }
+    }
+
+    private void readFirst(List<String> days, int count) {
+      Iterator<Pages.Slice> slices = read(days.stream().map(day -> new Pages.From(day, null)).toList(), count);
+      for (String day : days) {
+        Pages.Slice slice = slices.next();
+        if (slice.total() > count) {
+          longDays.add(day);
+          open.add(new Open(day, slice.entries().get(count - 1), slice.total() - count));
+        } else {
+          slice.entries().forEach(entry -> inShortDays.merge(entry.id(), entry.score(), Long::sum));
+        }
+      }
+    }
+
+    private void readOn(int count) {
+      List<Open> before = open;
+      Iterator<Pages.Slice> slices =
+          read(before.stream().map(day -> new Pages.From(day.key(), day.last())).toList(), count);
+      open = new ArrayList<>();
+      for (Open day : before) {
+        List<Entry> entries = slices.next().entries();
+        if (entries.size() == count) {
+          open.add(new Open(day.key(), entries.get(count - 1), Math.max(0, day.unread() - count)));
+        }
+      }
+    }
+
+    private Iterator<Pages.Slice> read(List<Pages.From> days, int count) {
+      List<Pages.Slice> slices = new ArrayList<>();
+      for (List<Pages.From> step : Chunks.of(days, ENTRIES_PER_CALL / count)) {
+        slices.addAll(Pages.each(reading, shard, step, count));
+      }
+      for (Pages.Slice slice : slices) {
+        slice.entries().forEach(entry -> seen.merge(entry.id(), entry.score(), Long::sum));
+      }
+      return slices.iterator();
+    }
+
+    /**
+     * To reach the whole slack, an unseen item must tie with the last entry read of every open day.
+     * Its id is then below each of theirs, which ends the search even if a million items tie.
+     */
+    private boolean unseenCouldEnter(long slack) {
+      return !open.isEmpty() && open.stream().allMatch(day -> wouldEnter(slack, day.last().id()));
+    }
+
+    private Stream<Entry> contenders(long slack) {
+      return seen.entrySet().stream()
+          .filter(sum -> wouldEnter(sum.getValue() + slack, sum.getKey()))
+          .filter(sum -> !settled.contains(sum.getKey()))
+          .map(sum -> new Entry(sum.getValue(), sum.getKey()));
+    }
+
+    private List<String> leaders() {
+      var leaders = new TreeSet<Entry>();
+      contenders(0).forEach(entry -> offer(leaders, entry));
+      return leaders.stream().map(Entry::id).toList();
+    }
+
+    private void settle(List<String> items) {
+      settled.addAll(items);
+      for (List<String> step : Chunks.of(items, MEMBERS_PER_LOOKUP)) {
+        List<Reply> days =
+            reading.onShard(shard, longDays.stream().map(day -> new Command("ZMSCORE", day, step)).toList());
+        for (int i = 0; i < step.size(); i++) {
+          long count = inShortDays.getOrDefault(step.get(i), 0L);
+          for (Reply day : days) {
+            count += day.get(i).number();
+          }
+          if (count > 0) {
+            offer(best, new Entry(count, step.get(i)));
+          }
+        }
+      }
+    }
+  }
+}

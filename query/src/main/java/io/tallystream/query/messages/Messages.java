@@ -1,0 +1,106 @@
+package io.tallystream.query.messages;
+
+import java.util.ArrayList;
+import io.tallystream.query.internal.Chunks;
+import io.tallystream.query.internal.Command;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import io.tallystream.query.internal.Entry;
+import io.tallystream.query.internal.Ids;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import io.tallystream.query.Page;
+import io.tallystream.query.internal.Pages;
+import io.tallystream.query.Paging;
+import io.tallystream.query.internal.Reading;
+import io.tallystream.query.internal.Reply;
+import io.tallystream.query.internal.Script;
+import io.tallystream.query.internal.ShardKeys;
+import io.tallystream.query.internal.Shards;
+import java.util.stream.Stream;
+import io.tallystream.query.Tallies;
+/** Channels' messages, and unread badges. */
+public final class Messages {
+  private static final Script UNREAD = Script.loadRead(Messages.class, "unread.lua");
+
+  /** Under 2 MB, if every text is as long as it may be. */
+  private static final int BODIES_PER_CALL = 100;
+
+  private final Shards shards;
+  private final Waiters waiters;
+
+  /** Not part of the supported API: use {@link Tallies#messages}. */
+  public Messages(Shards shards) {
+    this.shards = shards;
+    waiters = new Waiters(shards);
+  }
+
+  /** The channel's messages, newest first. */
+  public Page<Message> list(String channel, Paging paging) {
+    Ids.checkSubject("channel", channel);
+    return shards.read(reading -> list(reading, channel, paging));
+  }
+
+  /** The user's badges in up to 200 channels, in one round trip. */
+  public Unread unread(String user, List<String> channels) {
+    Ids.checkUser(user);
+    Ids.checkSubjects("channel", channels);
+    Map<String, List<Reply>> replies =
+        shards.read(
+            reading ->
+                reading.bySubject(UNREAD, channels,
+                    (shard, own) -> new Reading.Call(shard, badgeKeys(reading.keys(shard), user, own), List.of(user))));
+    return Unread.of(
+        channels.stream().map(channel -> badge(channel, Objects.requireNonNull(replies.get(channel)).get(0))).toList());
+  }
+
+  /**
+   * Completes with the user's badges once their version differs from {@code since}, or as they are
+   * when {@code wait} has passed. It reads once before it returns; after that the wait holds neither
+   * a thread nor a connection, and outlasts an outage that ends in time. It may be cancelled.
+   *
+   * <p>The future completes on one of a few shared threads, so do slow work on your own.
+   */
+  public CompletableFuture<Unread> unreadChange(String user, List<String> channels, String since, Duration wait) {
+    List<String> asked = List.copyOf(channels);
+    return waiters.add(asked, () -> unread(user, asked), since, wait);
+  }
+
+  /** Not part of the supported API: use {@link Tallies#close}. */
+  public void stopWaiting() {
+    waiters.close();
+  }
+
+  private static List<String> badgeKeys(ShardKeys keys, String user, List<String> channels) {
+    return channels.stream()
+        .flatMap(each -> Stream.of(keys.markers(each), keys.messages(each), keys.sent(user, each)))
+        .toList();
+  }
+
+  private static Unread.Channel badge(String channel, Reply reply) {
+    Reply marker = reply.get(1);
+    return new Unread.Channel(channel, reply.get(0).number(), marker.isNil() ? null : Instant.ofEpochMilli(marker.number()));
+  }
+
+  private static Page<Message> list(Reading reading, String channel, Paging paging) {
+    int shard = reading.layout().shardOf(channel);
+    Page<Entry> page = Pages.page(reading, List.of(shard), keys -> keys.messages(channel), paging, entry -> entry);
+    List<Message> messages = new ArrayList<>();
+    for (List<Entry> step : Chunks.of(page.entries(), BODIES_PER_CALL)) {
+      List<String> ids = step.stream().map(Entry::id).toList();
+      var lookup = new Command("HMGET", reading.keys(shard).bodies(channel), ids);
+      Iterator<Reply> bodies = reading.onShard(shard, List.of(lookup)).get(0).list().iterator();
+      for (Entry entry : step) {
+        Reply body = bodies.next();
+        if (!body.isNil()) { // Otherwise it was retracted a moment ago.
+          Map<String, String> fields = JsonStrings.ofObject(body.text());
+          messages.add(new Message(entry.id(), fields.get("user"), fields.get("text"), entry.time()));
+        }
+      }
+    }
+    return new Page<>(List.copyOf(messages), page.total(), page.next());
+  }
+}

@@ -1,0 +1,167 @@
+package io.tallystream.query.messages;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.Set;
+import io.tallystream.query.internal.Shards;
+import io.tallystream.query.StoreUnavailableException;
+import java.util.function.Supplier;
+import java.util.concurrent.TimeUnit;
+/**
+ * Those who wait for a badge to change. No wake-up is lost: a waiter is listed before its first
+ * read, and every new subscription wakes all of them. No thread starts before the first wait.
+ */
+final class Waiters implements AutoCloseable {
+  private static final Duration RETRY = Duration.ofSeconds(1);
+
+  /** How long after its deadline a waiter may still stand in line for its last read. */
+  private static final Duration GRACE = Duration.ofSeconds(10);
+
+  private final ScheduledThreadPoolExecutor readers = new ScheduledThreadPoolExecutor(4, task -> daemon(task, "tally-badges"));
+  private final Map<String, Set<Waiter>> byChannel = new HashMap<>();
+  private final Set<Waiter> all = new HashSet<>();
+  private final Changes changes;
+  private boolean listening;
+
+  Waiters(Shards shards) {
+    changes = new Changes(shards, this::wake);
+    readers.setRemoveOnCancelPolicy(true);
+  }
+
+  CompletableFuture<Unread> add(List<String> channels, Supplier<Unread> read, String since, Duration wait) {
+    var waiter = new Waiter(channels, read, since);
+    list(waiter, wait);
+    try {
+      waiter.offer(read.get());
+    } catch (RuntimeException e) {
+      waiter.outcome.cancel(false);
+      throw e;
+    }
+    return waiter.outcome;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Neither the ping nor the tidying can fail.
+  private synchronized void list(Waiter waiter, Duration wait) {
+    if (readers.isShutdown()) {
+      throw closed();
+    } else if (!listening) {
+      listening = true;
+      daemon(changes::run, "tally-changes").start();
+      long interval = Changes.PING_INTERVAL.toMillis();
+      readers.scheduleWithFixedDelay(changes::ping, interval, interval, TimeUnit.MILLISECONDS);
+    }
+    all.add(waiter);
+    waiter.channels.forEach(channel -> byChannel.computeIfAbsent(channel, any -> new HashSet<>()).add(waiter));
+    Future<?> deadline = readers.schedule(waiter::finish, wait.toMillis(), TimeUnit.MILLISECONDS);
+    waiter.giveUpAt = System.nanoTime() + TimeUnit.NANOSECONDS.convert(wait.plus(GRACE));
+    waiter.outcome.whenComplete(
+        (unread, failure) -> {
+          deadline.cancel(false);
+          unlist(waiter);
+        });
+  }
+
+  private synchronized void unlist(Waiter waiter) {
+    all.remove(waiter);
+    for (String channel : waiter.channels) {
+      byChannel.computeIfPresent(channel, (any, waiting) -> waiting.remove(waiter) && waiting.isEmpty() ? null : waiting);
+    }
+  }
+
+  private synchronized void wake(List<String> channels) {
+    if (channels.isEmpty()) {
+      all.forEach(waiter -> enqueue(waiter, Duration.ZERO));
+    }
+    for (String channel : channels) {
+      byChannel.getOrDefault(channel, Set.of()).forEach(waiter -> enqueue(waiter, Duration.ZERO));
+    }
+  }
+
+  /** However many changes come before the waiter's turn, it reads once. */
+  @SuppressWarnings("FutureReturnValueIgnored") // A check reports through the waiter's outcome.
+  private synchronized void enqueue(Waiter waiter, Duration delay) {
+    if (!readers.isShutdown() && waiter.queued.compareAndSet(false, true)) {
+      readers.schedule(waiter::check, delay.toMillis(), TimeUnit.MILLISECONDS);
+    }
+  }
+
+  @Override
+  public void close() {
+    List<Waiter> left;
+    synchronized (this) {
+      readers.shutdownNow();
+      left = List.copyOf(all);
+    }
+    changes.close();
+    left.forEach(waiter -> waiter.outcome.completeExceptionally(closed()));
+  }
+
+  private static StoreUnavailableException closed() {
+    return new StoreUnavailableException("the connection to Redis has been closed", null);
+  }
+
+  private static Thread daemon(Runnable task, String name) {
+    var thread = new Thread(task, name);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  private final class Waiter {
+    final CompletableFuture<Unread> outcome = new CompletableFuture<>();
+    final AtomicBoolean queued = new AtomicBoolean();
+    final List<String> channels;
+    final Supplier<Unread> read;
+    final String since;
+    volatile long giveUpAt = System.nanoTime() + GRACE.toNanos();
+
+    Waiter(List<String> channels, Supplier<Unread> read, String since) {
+      this.channels = channels;
+      this.read = read;
+      this.since = since;
+    }
+
+    void offer(Unread unread) {
+      if (!unread.version().equals(since)) {
+        outcome.complete(unread);
+      }
+    }
+
+    void check() {
+      queued.set(false);
+      try {
+        if (stillWaits()) {
+          offer(read.get());
+        }
+      } catch (StoreUnavailableException e) {
+        enqueue(this, RETRY); // If the outage lasts, the read at the deadline reports it.
+      } catch (RuntimeException e) {
+        outcome.completeExceptionally(e);
+      }
+    }
+
+    void finish() {
+      try {
+        if (stillWaits()) {
+          outcome.complete(read.get());
+        }
+      } catch (RuntimeException e) {
+        outcome.completeExceptionally(e);
+      }
+    }
+
+    /** While Redis hangs, each read takes a whole timeout, and thousands may stand in line. */
+    private boolean stillWaits() {
+      if (System.nanoTime() - giveUpAt > 0) {
+        outcome.completeExceptionally(new StoreUnavailableException("Redis is too slow to answer", null));
+      }
+      return !outcome.isDone();
+    }
+  }
+}
