@@ -1,7 +1,8 @@
 package io.tallystream.query;
 
-import java.util.List;
 import java.time.LocalDate;
+import java.util.List;
+
 /** The calendar days from {@code from} to {@code to}, both included, in the namespace's zone. */
 public record Days(LocalDate from, LocalDate to) {
   /** The most days in a range: over 27 years. */

@@ -2,6 +2,7 @@ package io.tallystream.query;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Part of a list that runs newest first, and among equal times by id in descending byte order.
  *

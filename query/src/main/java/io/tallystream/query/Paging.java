@@ -1,6 +1,7 @@
 package io.tallystream.query;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * Which page of a list to read.
  *

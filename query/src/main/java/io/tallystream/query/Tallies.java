@@ -1,14 +1,15 @@
 package io.tallystream.query;
 
-import io.tallystream.query.activity.Activity;
-import io.tallystream.query.items.Items;
-import java.util.List;
-import io.tallystream.query.messages.Messages;
 import io.tallystream.core.Namespace;
-import io.tallystream.query.reactions.Reactions;
+import io.tallystream.query.activity.Activity;
 import io.tallystream.query.internal.Redis;
 import io.tallystream.query.internal.Shards;
+import io.tallystream.query.items.Items;
+import io.tallystream.query.messages.Messages;
+import io.tallystream.query.reactions.Reactions;
 import io.tallystream.query.views.Views;
+import java.util.List;
+
 /**
  * Every read, straight from Redis. It is thread-safe: open one and share it.
  *

@@ -1,28 +1,29 @@
 package io.tallystream.app.http;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.tallystream.query.activity.Activity;
-import io.tallystream.query.Days;
-import java.time.Duration;
-import java.util.function.Function;
-import io.tallystream.query.items.Items;
 import io.tallystream.core.Kind;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import io.tallystream.query.activity.Match;
 import io.tallystream.core.Measure;
-import io.tallystream.query.messages.Message;
-import io.tallystream.query.messages.Messages;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import io.tallystream.query.Days;
 import io.tallystream.query.Page;
 import io.tallystream.query.Paging;
-import io.tallystream.query.activity.Period;
-import java.util.function.Supplier;
 import io.tallystream.query.Tallies;
 import io.tallystream.query.TimedItem;
+import io.tallystream.query.activity.Activity;
+import io.tallystream.query.activity.Match;
+import io.tallystream.query.activity.Period;
+import io.tallystream.query.items.Items;
+import io.tallystream.query.messages.Message;
+import io.tallystream.query.messages.Messages;
 import io.tallystream.query.reactions.TimedUser;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** The reads: each turns parameters into one call of {@link Tallies}, and names the result. */
 public final class ReadRoutes {
   private static final int DEFAULT_LIMIT = 20;
@@ -76,7 +77,8 @@ public final class ReadRoutes {
 
   private Object likers(Parameters given) {
     Kind kind = given.choice("kind", Kind.class).orElse(Kind.LIKE);
-    Page<TimedUser> page = tallies.get().reactions().users(kind, given.required("item"), paging(given));
+    Page<TimedUser> page =
+        tallies.get().reactions().users(kind, given.required("item"), paging(given));
     return new UserPage(page.entries(), page.total(), page.next());
   }
 
@@ -95,7 +97,8 @@ public final class ReadRoutes {
     Measure by = given.choice("by", Measure.class).orElseThrow(() -> Parameters.missing("by"));
     boolean allTime = given.text("from").isEmpty() && given.text("to").isEmpty();
     Items items = tallies.get().items();
-    return Map.of("items", allTime ? items.top(by, limit(given)) : items.top(by, days(given), limit(given)));
+    return Map.of(
+        "items", allTime ? items.top(by, limit(given)) : items.top(by, days(given), limit(given)));
   }
 
   private Object active(Parameters given) {
@@ -121,7 +124,10 @@ public final class ReadRoutes {
   private Object streak(Parameters given) {
     String user = given.required("user");
     Activity activity = tallies.get().activity();
-    return given.day("on").map(on -> activity.streak(user, on)).orElseGet(() -> activity.streak(user));
+    return given
+        .day("on")
+        .map(on -> activity.streak(user, on))
+        .orElseGet(() -> activity.streak(user));
   }
 
   private Object messages(Parameters given) {

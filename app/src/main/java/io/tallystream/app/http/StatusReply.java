@@ -1,14 +1,15 @@
 package io.tallystream.app.http;
 
-import java.util.ArrayList;
 import io.tallystream.projection.Checkpoint;
 import io.tallystream.projection.Lag;
+import io.tallystream.projection.Status;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.tallystream.projection.Status;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A {@link Status} as JSON. The maps are by stage or store; what is not known is null.
  *
@@ -31,8 +32,15 @@ public record StatusReply(
 
   public static StatusReply of(Status status) {
     var reply =
-        new StatusReply(new LinkedHashMap<>(), new LinkedHashMap<>(), status.rejected(), status.caughtUp(),
-            status.layout().shards(), status.layout().zone().getId(), new LinkedHashMap<>(), new LinkedHashMap<>());
+        new StatusReply(
+            new LinkedHashMap<>(),
+            new LinkedHashMap<>(),
+            status.rejected(),
+            status.caughtUp(),
+            status.layout().shards(),
+            status.layout().zone().getId(),
+            new LinkedHashMap<>(),
+            new LinkedHashMap<>());
     reply.addLag("processors", Optional.of(status.processors()));
     List.of("redis", "mysql").forEach(name -> reply.addLag(name, Optional.empty()));
     status.stores().forEach(reply::addStore);

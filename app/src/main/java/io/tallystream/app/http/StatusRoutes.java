@@ -1,12 +1,13 @@
 package io.tallystream.app.http;
 
-import java.util.concurrent.CompletableFuture;
+import io.tallystream.core.TallyException;
+import io.tallystream.projection.Status;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.tallystream.projection.Status;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import io.tallystream.core.TallyException;
+import org.jspecify.annotations.Nullable;
+
 /** Lag, readiness and liveness. */
 public final class StatusRoutes {
   private final Supplier<Status> sample;

@@ -2,6 +2,7 @@ package io.tallystream.query.activity;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A page of active users, in no particular order.
  *

@@ -1,19 +1,20 @@
 package io.tallystream.query.activity;
 
-import io.tallystream.query.internal.Command;
 import io.tallystream.query.Days;
-import io.tallystream.query.internal.Ids;
-import java.util.stream.IntStream;
 import io.tallystream.query.InvalidQueryException;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.stream.LongStream;
 import io.tallystream.query.Paging;
+import io.tallystream.query.Tallies;
+import io.tallystream.query.internal.Command;
+import io.tallystream.query.internal.Ids;
 import io.tallystream.query.internal.Reading;
 import io.tallystream.query.internal.Reply;
 import io.tallystream.query.internal.ShardKeys;
 import io.tallystream.query.internal.Shards;
-import io.tallystream.query.Tallies;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
 /** Active users. A user is active on each day, in the namespace's zone, on which they logged in. */
 public final class Activity {
   /** The most cohorts in one {@link #retention}, whose answer grows with their square. */
@@ -35,7 +36,10 @@ public final class Activity {
   public long count(Days days, Match match) {
     List<LocalDate> all = days.toList();
     return shards.read(
-        reading -> Census.take(reading, all).stream().mapToLong(census -> count(reading, census, all, match)).sum());
+        reading ->
+            Census.take(reading, all).stream()
+                .mapToLong(census -> count(reading, census, all, match))
+                .sum());
   }
 
   /** The users that {@link #count} counts. */
@@ -58,7 +62,8 @@ public final class Activity {
     List<List<LocalDate>> periods = period.covering(days);
     if (periods.size() > MAX_COHORTS) {
       throw new InvalidQueryException(
-          "the range has %d cohorts; the limit is %d, so take a longer period".formatted(periods.size(), MAX_COHORTS));
+          "the range has %d cohorts; the limit is %d, so take a longer period"
+              .formatted(periods.size(), MAX_COHORTS));
     }
     return shards.read(reading -> Retention.of(reading, periods));
   }
@@ -79,16 +84,32 @@ public final class Activity {
     int shard = reading.layout().shardOf(user);
     ShardKeys keys = reading.keys(shard);
     List<Reply> known =
-        reading.onShard(shard, List.of(Command.of("HGET", keys.userNumbers(user), user), Command.of("HKEYS", keys.activeByDay())));
+        reading.onShard(
+            shard,
+            List.of(
+                Command.of("HGET", keys.userNumbers(user), user),
+                Command.of("HKEYS", keys.activeByDay())));
     if (known.get(0).isNil()) {
       return Streak.of(List.of(), on);
     }
     long block = known.get(0).number() / ShardKeys.BLOCK_USERS;
     String bit = Long.toString(known.get(0).number() % ShardKeys.BLOCK_USERS);
     List<LocalDate> days =
-        known.get(1).list().stream().map(day -> LocalDate.parse(day.text())).filter(day -> !day.isAfter(on)).sorted().toList();
-    List<Reply> bits = reading.onShard(shard, days.stream().map(day -> Command.of("GETBIT", keys.active(day, block), bit)).toList());
-    return Streak.of(IntStream.range(0, days.size()).filter(i -> bits.get(i).number() == 1).mapToObj(days::get).toList(), on);
+        known.get(1).list().stream()
+            .map(day -> LocalDate.parse(day.text()))
+            .filter(day -> !day.isAfter(on))
+            .sorted()
+            .toList();
+    List<Reply> bits =
+        reading.onShard(
+            shard,
+            days.stream().map(day -> Command.of("GETBIT", keys.active(day, block), bit)).toList());
+    return Streak.of(
+        IntStream.range(0, days.size())
+            .filter(i -> bits.get(i).number() == 1)
+            .mapToObj(days::get)
+            .toList(),
+        on);
   }
 
   private static PeriodCounts counts(Reading reading, List<Census> all, List<LocalDate> days) {
@@ -106,7 +127,11 @@ public final class Activity {
     if (deciding.size() <= 1) {
       return deciding.isEmpty() ? 0 : census.active().getOrDefault(deciding.get(0), 0L);
     }
-    List<List<String>> blocks = LongStream.range(0, census.blocks()).mapToObj(block -> census.activeKeys(deciding, match, block)).toList();
-    return new Bitmaps(reading, census.shard(), match).counts(blocks).stream().mapToLong(Long::longValue).sum();
+    List<List<String>> blocks =
+        LongStream.range(0, census.blocks())
+            .mapToObj(block -> census.activeKeys(deciding, match, block))
+            .toList();
+    return new Bitmaps(reading, census.shard(), match)
+        .counts(blocks).stream().mapToLong(Long::longValue).sum();
   }
 }

@@ -1,14 +1,15 @@
 package io.tallystream.query.activity;
 
-import java.util.ArrayList;
-import java.util.BitSet;
 import io.tallystream.query.internal.Chunks;
-import java.util.Collections;
-import java.util.Iterator;
-import java.util.List;
 import io.tallystream.query.internal.Reading;
 import io.tallystream.query.internal.Reply;
 import io.tallystream.query.internal.Script;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+
 /** Combines groups of one shard's bitmaps, a bounded number of them in each call. */
 final class Bitmaps {
   private static final Script COMBINE = Script.loadRead(Bitmaps.class, "combine.lua");
@@ -78,7 +79,9 @@ final class Bitmaps {
         keys.size() == 1
             ? Collections.emptyIterator()
             : reading.run(COMBINE, new Reading.Call(shard, keys, arguments)).iterator();
-    return groups.stream().map(group -> group.isEmpty() ? new Reply(null) : replies.next()).toList();
+    return groups.stream()
+        .map(group -> group.isEmpty() ? new Reply(null) : replies.next())
+        .toList();
   }
 
   /** Redis counts a byte's bits from the highest, and BitSet from the lowest. */

@@ -1,15 +1,16 @@
 package io.tallystream.query.activity;
 
-import java.util.ArrayList;
 import io.tallystream.query.internal.Chunks;
 import io.tallystream.query.internal.Command;
-import java.util.HashMap;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
 import io.tallystream.query.internal.Reading;
 import io.tallystream.query.internal.Reply;
 import io.tallystream.query.internal.ShardKeys;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /**
  * What one shard has on some days. It spares a read the bitmaps of days on which nobody came.
  *
@@ -17,22 +18,32 @@ import io.tallystream.query.internal.ShardKeys;
  * @param active users by day, without zeros
  * @param first new users by day, without zeros
  */
-record Census(int shard, ShardKeys keys, long blocks, Map<LocalDate, Long> active, Map<LocalDate, Long> first) {
+record Census(
+    int shard,
+    ShardKeys keys,
+    long blocks,
+    Map<LocalDate, Long> active,
+    Map<LocalDate, Long> first) {
   private static final int DAYS_PER_CALL = 500;
 
   /** One for each shard. */
   static List<Census> take(Reading reading, List<LocalDate> days) {
-    List<Reply> users = reading.onEveryShard(keys -> List.of(Command.of("HGET", keys.users(), "count")));
+    List<Reply> users =
+        reading.onEveryShard(keys -> List.of(Command.of("HGET", keys.users(), "count")));
     List<Census> all = new ArrayList<>();
     for (int shard : reading.shards()) {
-      long blocks = (users.get(shard).get(0).number() + ShardKeys.BLOCK_USERS - 1) / ShardKeys.BLOCK_USERS;
+      long blocks =
+          (users.get(shard).get(0).number() + ShardKeys.BLOCK_USERS - 1) / ShardKeys.BLOCK_USERS;
       all.add(new Census(shard, reading.keys(shard), blocks, new HashMap<>(), new HashMap<>()));
     }
     for (List<LocalDate> step : Chunks.of(days, DAYS_PER_CALL)) {
       List<String> fields = step.stream().map(LocalDate::toString).toList();
       List<Reply> replies =
           reading.onEveryShard(
-              keys -> List.of(new Command("HMGET", keys.activeByDay(), fields), new Command("HMGET", keys.firstActiveByDay(), fields)));
+              keys ->
+                  List.of(
+                      new Command("HMGET", keys.activeByDay(), fields),
+                      new Command("HMGET", keys.firstActiveByDay(), fields)));
       for (Census census : all) {
         note(step, replies.get(census.shard).get(0), census.active);
         note(step, replies.get(census.shard).get(1), census.first);
@@ -60,6 +71,9 @@ record Census(int shard, ShardKeys keys, long blocks, Map<LocalDate, Long> activ
   }
 
   List<String> firstKeys(List<LocalDate> days, long block) {
-    return days.stream().filter(first::containsKey).map(day -> keys.firstActive(day, block)).toList();
+    return days.stream()
+        .filter(first::containsKey)
+        .map(day -> keys.firstActive(day, block))
+        .toList();
   }
 }

@@ -1,7 +1,8 @@
 package io.tallystream.query.activity;
 
-import java.util.List;
 import java.time.LocalDate;
+import java.util.List;
+
 /**
  * The users whose first login ever fell in one period.
  *

@@ -1,11 +1,12 @@
 package io.tallystream.query.activity;
 
-import java.time.temporal.ChronoUnit;
-import java.time.DayOfWeek;
 import io.tallystream.query.Days;
-import java.util.List;
+import java.time.DayOfWeek;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.stream.Stream;
+
 /** A unit of the calendar. Weeks start on Monday. */
 public enum Period {
   DAY(ChronoUnit.DAYS),

@@ -1,6 +1,7 @@
 package io.tallystream.query.activity;
 
 import java.time.LocalDate;
+
 /**
  * One period of a series.
  *

@@ -1,13 +1,14 @@
 package io.tallystream.query.activity;
 
-import java.util.Arrays;
-import java.util.BitSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.stream.LongStream;
 import io.tallystream.query.internal.Reading;
 import io.tallystream.query.internal.ShardKeys;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
 /** Counts cohorts block by block. Redis hands over each bitmap once; the pairing happens here. */
 final class Retention {
   private Retention() {}
@@ -18,16 +19,24 @@ final class Retention {
     for (Census census : Census.take(reading, periods.stream().flatMap(List::stream).toList())) {
       var bitmaps = new Bitmaps(reading, census.shard(), Match.ANY);
       for (long block : LongStream.range(0, census.blocks()).toArray()) {
-        List<BitSet> joined = bitmaps.usersOfEach(periods.stream().map(days -> census.firstKeys(days, block)).toList());
+        List<BitSet> joined =
+            bitmaps.usersOfEach(
+                periods.stream().map(days -> census.firstKeys(days, block)).toList());
         // Numbers are given out in order of arrival, so most blocks hold nobody of these cohorts.
         if (!joined.stream().allMatch(BitSet::isEmpty)) {
-          List<List<String>> active = periods.stream().map(days -> census.activeKeys(days, Match.ANY, block)).toList();
+          List<List<String>> active =
+              periods.stream().map(days -> census.activeKeys(days, Match.ANY, block)).toList();
           count(joined, bitmaps.usersOfEach(active), retained);
         }
       }
     }
     return IntStream.range(0, periods.size())
-        .mapToObj(i -> new Cohort(periods.get(i).get(0), retained[i][0], Arrays.stream(retained[i]).boxed().toList()))
+        .mapToObj(
+            i ->
+                new Cohort(
+                    periods.get(i).get(0),
+                    retained[i][0],
+                    Arrays.stream(retained[i]).boxed().toList()))
         .toList();
   }
 

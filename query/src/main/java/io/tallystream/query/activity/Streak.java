@@ -1,8 +1,9 @@
 package io.tallystream.query.activity;
 
-import java.util.List;
 import java.time.LocalDate;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A user's active days up to some day.
  *

@@ -2,6 +2,7 @@ package io.tallystream.query.internal;
 
 import java.util.ArrayList;
 import java.util.List;
+
 /** Cuts work into steps that are short enough not to hold Redis up. */
 public final class Chunks {
   private Chunks() {}

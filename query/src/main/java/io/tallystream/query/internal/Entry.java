@@ -1,13 +1,15 @@
 package io.tallystream.query.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tallystream.core.Text;
+import io.tallystream.query.InvalidQueryException;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
-import java.time.Instant;
-import io.tallystream.query.InvalidQueryException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import io.tallystream.core.Text;
+
 /** An entry of a sorted set. It sorts as lists run: by score and then by bytes, both descending. */
 public record Entry(long score, String id) implements Comparable<Entry> {
   private static final Pattern CURSOR = Pattern.compile("(?s)([0-9]{1,15}):(.+);");

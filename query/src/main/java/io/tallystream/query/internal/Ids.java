@@ -1,9 +1,11 @@
 package io.tallystream.query.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.tallystream.core.Event;
 import io.tallystream.query.InvalidQueryException;
 import java.util.List;
+
 /** Refuses ids that no event could carry. */
 public final class Ids {
   /** The most items or channels in one read. */

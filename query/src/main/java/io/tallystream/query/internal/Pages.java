@@ -1,11 +1,12 @@
 package io.tallystream.query.internal;
 
-import java.util.ArrayList;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.tallystream.query.Page;
 import io.tallystream.query.Paging;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Reads sorted sets from the top down. A position is an entry, so changes never shift it. */
 public final class Pages {
   private static final Script PAGES = Script.loadRead(Pages.class, "pages.lua");
@@ -35,7 +36,8 @@ public final class Pages {
       Function<ShardKeys, String> key,
       Paging paging,
       Function<Entry, T> shown) {
-    return merge(reading, shards, key, start(paging), paging.limit() + 1).page(paging.limit(), shown);
+    return merge(reading, shards, key, start(paging), paging.limit() + 1)
+        .page(paging.limit(), shown);
   }
 
   /** Up to {@code count} entries of the union of one sorted set in each of these shards. */
@@ -47,9 +49,12 @@ public final class Pages {
       int count) {
     List<Reading.Call> calls =
         shards.stream()
-            .map(shard -> call(shard, List.of(new From(key.apply(reading.keys(shard)), after)), count))
+            .map(
+                shard ->
+                    call(shard, List.of(new From(key.apply(reading.keys(shard)), after)), count))
             .toList();
-    List<Slice> slices = reading.run(PAGES, calls).stream().map(reply -> slice(reply.get(0))).toList();
+    List<Slice> slices =
+        reading.run(PAGES, calls).stream().map(reply -> slice(reply.get(0))).toList();
     return new Slice(
         slices.stream().flatMap(slice -> slice.entries().stream()).sorted().limit(count).toList(),
         slices.stream().mapToLong(Slice::total).sum());

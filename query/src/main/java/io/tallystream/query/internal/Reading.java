@@ -1,18 +1,19 @@
 package io.tallystream.query.internal;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.Iterator;
 import io.tallystream.core.Layout;
-import java.util.List;
-import java.util.Map;
 import io.tallystream.core.Namespace;
 import io.tallystream.query.RebuildingException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+
 /** The calls of one read. Each checks, in the same script, that its shard is ready. */
 public final class Reading {
   private static final Script COMMANDS = Script.loadRead(Reading.class, "commands.lua");
@@ -94,7 +95,8 @@ public final class Reading {
   /** Runs a few commands on every shard, in one round trip. */
   public List<Reply> onEveryShard(Function<ShardKeys, List<Command>> commands) {
     return run(
-        COMMANDS, shards().stream().map(shard -> call(shard, commands.apply(keys(shard)))).toList());
+        COMMANDS,
+        shards().stream().map(shard -> call(shard, commands.apply(keys(shard)))).toList());
   }
 
   /** Runs any number of commands on one shard, in bounded steps. */

@@ -1,9 +1,11 @@
 package io.tallystream.query.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** A script's reply, or a part of it. */
 public record Reply(@Nullable Object value) {
   public boolean isNil() {

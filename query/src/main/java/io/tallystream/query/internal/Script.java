@@ -94,7 +94,8 @@ public final class Script {
             } catch (JedisNoScriptException | IllegalStateException e) {
               // The second is how a Cluster pipeline shows that one of its nodes failed.
               Call call = calls.get(i);
-replies.add(jedis.eval(source.getBytes(UTF_8), bytes(call.keys()), bytes(call.arguments())));
+              replies.add(
+                  jedis.eval(source.getBytes(UTF_8), bytes(call.keys()), bytes(call.arguments())));
             }
           }
           return replies;

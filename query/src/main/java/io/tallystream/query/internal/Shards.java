@@ -1,14 +1,15 @@
 package io.tallystream.query.internal;
 
-import java.util.function.Function;
 import io.tallystream.core.Layout;
-import java.util.List;
 import io.tallystream.core.Namespace;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.tallystream.query.RebuildingException;
 import io.tallystream.core.TallyException;
+import io.tallystream.query.RebuildingException;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** A namespace's shards. Their count and zone come from a checkpoint; every read confirms them. */
 public final class Shards {
   private final Redis redis;

@@ -1,22 +1,23 @@
 package io.tallystream.query.items;
 
-import java.util.function.BiFunction;
-import io.tallystream.query.internal.Command;
-import io.tallystream.query.Days;
-import io.tallystream.query.internal.Entry;
-import java.util.function.Function;
-import io.tallystream.query.internal.Ids;
 import io.tallystream.core.Kind;
-import java.util.List;
-import java.util.Map;
 import io.tallystream.core.Measure;
-import java.util.Objects;
-import io.tallystream.query.internal.Pages;
+import io.tallystream.query.Days;
 import io.tallystream.query.Paging;
+import io.tallystream.query.Tallies;
+import io.tallystream.query.internal.Command;
+import io.tallystream.query.internal.Entry;
+import io.tallystream.query.internal.Ids;
+import io.tallystream.query.internal.Pages;
 import io.tallystream.query.internal.Reply;
 import io.tallystream.query.internal.ShardKeys;
 import io.tallystream.query.internal.Shards;
-import io.tallystream.query.Tallies;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
 /** Items' counts, and tops. A top has no zeros, and its ties run by id in descending byte order. */
 public final class Items {
   private final Shards shards;
@@ -52,8 +53,13 @@ public final class Items {
         (item, replies) -> {
           ItemCounts counts = counts(item, replies.get(0));
           return new ItemState(
-              item, counts.likes(), counts.favorites(), counts.views(), counts.viewers(),
-              replies.get(1).number() == 1, replies.get(2).number() == 1);
+              item,
+              counts.likes(),
+              counts.favorites(),
+              counts.views(),
+              counts.viewers(),
+              replies.get(1).number() == 1,
+              replies.get(2).number() == 1);
         });
   }
 
@@ -74,7 +80,9 @@ public final class Items {
   }
 
   private List<Ranked> top(Function<ShardKeys, String> key, Paging first) {
-    return shards.read(reading -> Pages.page(reading, reading.shards(), key, first, Items::ranked)).entries();
+    return shards
+        .read(reading -> Pages.page(reading, reading.shards(), key, first, Items::ranked))
+        .entries();
   }
 
   private <T> List<T> read(
@@ -83,7 +91,9 @@ public final class Items {
       BiFunction<String, List<Reply>, T> shown) {
     Ids.checkSubjects("item", items);
     Map<String, List<Reply>> replies = shards.read(reading -> reading.bySubject(items, commands));
-    return items.stream().map(item -> shown.apply(item, Objects.requireNonNull(replies.get(item)))).toList();
+    return items.stream()
+        .map(item -> shown.apply(item, Objects.requireNonNull(replies.get(item))))
+        .toList();
   }
 
   private static Command totals(ShardKeys keys, String item) {
@@ -92,7 +102,11 @@ public final class Items {
 
   private static ItemCounts counts(String item, Reply totals) {
     return new ItemCounts(
-        item, totals.get(0).number(), totals.get(1).number(), totals.get(2).number(), totals.get(3).number());
+        item,
+        totals.get(0).number(),
+        totals.get(1).number(),
+        totals.get(2).number(),
+        totals.get(3).number());
   }
 
   private static Ranked ranked(Entry entry) {

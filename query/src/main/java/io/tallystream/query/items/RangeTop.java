@@ -1,23 +1,24 @@
 package io.tallystream.query.items;
 
-import java.util.ArrayList;
+import io.tallystream.core.Measure;
+import io.tallystream.query.Days;
 import io.tallystream.query.internal.Chunks;
 import io.tallystream.query.internal.Command;
-import io.tallystream.query.Days;
 import io.tallystream.query.internal.Entry;
+import io.tallystream.query.internal.Pages;
+import io.tallystream.query.internal.Reading;
+import io.tallystream.query.internal.Reply;
+import io.tallystream.query.internal.ShardKeys;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import io.tallystream.core.Measure;
-import io.tallystream.query.internal.Pages;
-import io.tallystream.query.internal.Reading;
-import io.tallystream.query.internal.Reply;
 import java.util.Set;
-import io.tallystream.query.internal.ShardKeys;
-import java.util.stream.Stream;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+
 /**
  * The exact top over several days, by a threshold algorithm that only reads, in short steps.
  *
@@ -101,7 +102,8 @@ final class RangeTop {
     }
 
     private void readFirst(List<String> days, int count) {
-      Iterator<Pages.Slice> slices = read(days.stream().map(day -> new Pages.From(day, null)).toList(), count);
+      Iterator<Pages.Slice> slices =
+          read(days.stream().map(day -> new Pages.From(day, null)).toList(), count);
       for (String day : days) {
         Pages.Slice slice = slices.next();
         if (slice.total() > count) {
@@ -162,7 +164,8 @@ final class RangeTop {
       settled.addAll(items);
       for (List<String> step : Chunks.of(items, MEMBERS_PER_LOOKUP)) {
         List<Reply> days =
-            reading.onShard(shard, longDays.stream().map(day -> new Command("ZMSCORE", day, step)).toList());
+            reading.onShard(
+                shard, longDays.stream().map(day -> new Command("ZMSCORE", day, step)).toList());
         for (int i = 0; i < step.size(); i++) {
           long count = inShortDays.getOrDefault(step.get(i), 0L);
           for (Reply day : days) {

@@ -1,19 +1,20 @@
 package io.tallystream.query.messages;
 
-import java.util.function.Consumer;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import redis.clients.jedis.exceptions.JedisException;
-import redis.clients.jedis.JedisPubSub;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
+import io.tallystream.query.StoreUnavailableException;
 import io.tallystream.query.internal.Redis;
 import io.tallystream.query.internal.ShardKeys;
 import io.tallystream.query.internal.Shards;
-import io.tallystream.query.StoreUnavailableException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import redis.clients.jedis.JedisPubSub;
+import redis.clients.jedis.exceptions.JedisException;
+
 /** Hears, on one connection that it keeps alive, which channels the projection has changed. */
 final class Changes implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Changes.class);

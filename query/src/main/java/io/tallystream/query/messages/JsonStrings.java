@@ -1,15 +1,16 @@
 package io.tallystream.query.messages;
 
-import java.util.function.BiConsumer;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.tallystream.query.StoreUnavailableException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.tallystream.query.StoreUnavailableException;
+import java.util.function.BiConsumer;
+
 /** Reads the flat JSON that the projection writes: message bodies, and lists of channels. */
 final class JsonStrings {
   private static final JsonFactory JSON = new JsonFactory();

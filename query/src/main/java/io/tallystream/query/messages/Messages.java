@@ -1,27 +1,28 @@
 package io.tallystream.query.messages;
 
-import java.util.ArrayList;
+import io.tallystream.query.Page;
+import io.tallystream.query.Paging;
+import io.tallystream.query.Tallies;
 import io.tallystream.query.internal.Chunks;
 import io.tallystream.query.internal.Command;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
 import io.tallystream.query.internal.Entry;
 import io.tallystream.query.internal.Ids;
-import java.time.Instant;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import io.tallystream.query.Page;
 import io.tallystream.query.internal.Pages;
-import io.tallystream.query.Paging;
 import io.tallystream.query.internal.Reading;
 import io.tallystream.query.internal.Reply;
 import io.tallystream.query.internal.Script;
 import io.tallystream.query.internal.ShardKeys;
 import io.tallystream.query.internal.Shards;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import io.tallystream.query.Tallies;
+
 /** Channels' messages, and unread badges. */
 public final class Messages {
   private static final Script UNREAD = Script.loadRead(Messages.class, "unread.lua");
@@ -51,20 +52,28 @@ public final class Messages {
     Map<String, List<Reply>> replies =
         shards.read(
             reading ->
-                reading.bySubject(UNREAD, channels,
-                    (shard, own) -> new Reading.Call(shard, badgeKeys(reading.keys(shard), user, own), List.of(user))));
+                reading.bySubject(
+                    UNREAD,
+                    channels,
+                    (shard, own) ->
+                        new Reading.Call(
+                            shard, badgeKeys(reading.keys(shard), user, own), List.of(user))));
     return Unread.of(
-        channels.stream().map(channel -> badge(channel, Objects.requireNonNull(replies.get(channel)).get(0))).toList());
+        channels.stream()
+            .map(channel -> badge(channel, Objects.requireNonNull(replies.get(channel)).get(0)))
+            .toList());
   }
 
   /**
    * Completes with the user's badges once their version differs from {@code since}, or as they are
-   * when {@code wait} has passed. It reads once before it returns; after that the wait holds neither
-   * a thread nor a connection, and outlasts an outage that ends in time. It may be cancelled.
+   * when {@code wait} has passed. It reads once before it returns; after that the wait holds
+   * neither a thread nor a connection, and outlasts an outage that ends in time. It may be
+   * cancelled.
    *
    * <p>The future completes on one of a few shared threads, so do slow work on your own.
    */
-  public CompletableFuture<Unread> unreadChange(String user, List<String> channels, String since, Duration wait) {
+  public CompletableFuture<Unread> unreadChange(
+      String user, List<String> channels, String since, Duration wait) {
     List<String> asked = List.copyOf(channels);
     return waiters.add(asked, () -> unread(user, asked), since, wait);
   }
@@ -82,12 +91,16 @@ public final class Messages {
 
   private static Unread.Channel badge(String channel, Reply reply) {
     Reply marker = reply.get(1);
-    return new Unread.Channel(channel, reply.get(0).number(), marker.isNil() ? null : Instant.ofEpochMilli(marker.number()));
+    return new Unread.Channel(
+        channel,
+        reply.get(0).number(),
+        marker.isNil() ? null : Instant.ofEpochMilli(marker.number()));
   }
 
   private static Page<Message> list(Reading reading, String channel, Paging paging) {
     int shard = reading.layout().shardOf(channel);
-    Page<Entry> page = Pages.page(reading, List.of(shard), keys -> keys.messages(channel), paging, entry -> entry);
+    Page<Entry> page =
+        Pages.page(reading, List.of(shard), keys -> keys.messages(channel), paging, entry -> entry);
     List<Message> messages = new ArrayList<>();
     for (List<Entry> step : Chunks.of(page.entries(), BODIES_PER_CALL)) {
       List<String> ids = step.stream().map(Entry::id).toList();
@@ -97,7 +110,8 @@ public final class Messages {
         Reply body = bodies.next();
         if (!body.isNil()) { // Otherwise it was retracted a moment ago.
           Map<String, String> fields = JsonStrings.ofObject(body.text());
-          messages.add(new Message(entry.id(), fields.get("user"), fields.get("text"), entry.time()));
+          messages.add(
+              new Message(entry.id(), fields.get("user"), fields.get("text"), entry.time()));
         }
       }
     }

@@ -1,12 +1,14 @@
 package io.tallystream.query.messages;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.HexFormat;
-import java.time.Instant;
-import java.util.List;
+
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One user's badges.
  *
@@ -26,7 +28,8 @@ public record Unread(long total, List<Channel> channels, String version) {
   static Unread of(List<Channel> channels) {
     MessageDigest digest = sha256();
     for (Channel each : channels) {
-      String line = each.unread + " " + each.readAt + " " + each.channel.length() + " " + each.channel;
+      String line =
+          each.unread + " " + each.readAt + " " + each.channel.length() + " " + each.channel;
       digest.update(line.getBytes(UTF_8));
     }
     long total = channels.stream().distinct().mapToLong(Channel::unread).sum();

@@ -1,19 +1,20 @@
 package io.tallystream.query.messages;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CompletableFuture;
+import io.tallystream.query.StoreUnavailableException;
+import io.tallystream.query.internal.Shards;
 import java.time.Duration;
-import java.util.concurrent.Future;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.Set;
-import io.tallystream.query.internal.Shards;
-import io.tallystream.query.StoreUnavailableException;
-import java.util.function.Supplier;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+
 /**
  * Those who wait for a badge to change. No wake-up is lost: a waiter is listed before its first
  * read, and every new subscription wakes all of them. No thread starts before the first wait.
@@ -24,7 +25,8 @@ final class Waiters implements AutoCloseable {
   /** How long after its deadline a waiter may still stand in line for its last read. */
   private static final Duration GRACE = Duration.ofSeconds(10);
 
-  private final ScheduledThreadPoolExecutor readers = new ScheduledThreadPoolExecutor(4, task -> daemon(task, "tally-badges"));
+  private final ScheduledThreadPoolExecutor readers =
+      new ScheduledThreadPoolExecutor(4, task -> daemon(task, "tally-badges"));
   private final Map<String, Set<Waiter>> byChannel = new HashMap<>();
   private final Set<Waiter> all = new HashSet<>();
   private final Changes changes;
@@ -35,7 +37,8 @@ final class Waiters implements AutoCloseable {
     readers.setRemoveOnCancelPolicy(true);
   }
 
-  CompletableFuture<Unread> add(List<String> channels, Supplier<Unread> read, String since, Duration wait) {
+  CompletableFuture<Unread> add(
+      List<String> channels, Supplier<Unread> read, String since, Duration wait) {
     var waiter = new Waiter(channels, read, since);
     list(waiter, wait);
     try {
@@ -58,7 +61,8 @@ final class Waiters implements AutoCloseable {
       readers.scheduleWithFixedDelay(changes::ping, interval, interval, TimeUnit.MILLISECONDS);
     }
     all.add(waiter);
-    waiter.channels.forEach(channel -> byChannel.computeIfAbsent(channel, any -> new HashSet<>()).add(waiter));
+    waiter.channels.forEach(
+        channel -> byChannel.computeIfAbsent(channel, any -> new HashSet<>()).add(waiter));
     Future<?> deadline = readers.schedule(waiter::finish, wait.toMillis(), TimeUnit.MILLISECONDS);
     waiter.giveUpAt = System.nanoTime() + TimeUnit.NANOSECONDS.convert(wait.plus(GRACE));
     waiter.outcome.whenComplete(
@@ -71,7 +75,8 @@ final class Waiters implements AutoCloseable {
   private synchronized void unlist(Waiter waiter) {
     all.remove(waiter);
     for (String channel : waiter.channels) {
-      byChannel.computeIfPresent(channel, (any, waiting) -> waiting.remove(waiter) && waiting.isEmpty() ? null : waiting);
+      byChannel.computeIfPresent(
+          channel, (any, waiting) -> waiting.remove(waiter) && waiting.isEmpty() ? null : waiting);
     }
   }
 
@@ -159,7 +164,8 @@ final class Waiters implements AutoCloseable {
     /** While Redis hangs, each read takes a whole timeout, and thousands may stand in line. */
     private boolean stillWaits() {
       if (System.nanoTime() - giveUpAt > 0) {
-        outcome.completeExceptionally(new StoreUnavailableException("Redis is too slow to answer", null));
+        outcome.completeExceptionally(
+            new StoreUnavailableException("Redis is too slow to answer", null));
       }
       return !outcome.isDone();
     }

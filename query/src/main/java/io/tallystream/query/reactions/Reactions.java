@@ -1,14 +1,15 @@
 package io.tallystream.query.reactions;
 
-import io.tallystream.query.internal.Ids;
 import io.tallystream.core.Kind;
-import java.util.List;
 import io.tallystream.query.Page;
-import io.tallystream.query.internal.Pages;
 import io.tallystream.query.Paging;
-import io.tallystream.query.internal.Shards;
 import io.tallystream.query.Tallies;
 import io.tallystream.query.TimedItem;
+import io.tallystream.query.internal.Ids;
+import io.tallystream.query.internal.Pages;
+import io.tallystream.query.internal.Shards;
+import java.util.List;
+
 /** Standing likes and favorites, newest first. */
 public final class Reactions {
   private final Shards shards;
@@ -23,8 +24,12 @@ public final class Reactions {
     Ids.checkSubject("item", item);
     return shards.read(
         reading ->
-            Pages.page(reading, List.of(reading.layout().shardOf(item)), keys -> keys.reactorsByTime(kind, item),
-                paging, entry -> new TimedUser(entry.id(), entry.time())));
+            Pages.page(
+                reading,
+                List.of(reading.layout().shardOf(item)),
+                keys -> keys.reactorsByTime(kind, item),
+                paging,
+                entry -> new TimedUser(entry.id(), entry.time())));
   }
 
   /** The items that {@code user} likes, or saved. */
@@ -32,7 +37,11 @@ public final class Reactions {
     Ids.checkUser(user);
     return shards.read(
         reading ->
-            Pages.page(reading, reading.shards(), keys -> keys.history(kind, user), paging,
+            Pages.page(
+                reading,
+                reading.shards(),
+                keys -> keys.history(kind, user),
+                paging,
                 entry -> new TimedItem(entry.id(), entry.time())));
   }
 }

@@ -1,15 +1,16 @@
 package io.tallystream.query.views;
 
-import io.tallystream.query.internal.Entry;
-import io.tallystream.query.internal.Ids;
-import java.util.List;
 import io.tallystream.query.Page;
-import io.tallystream.query.internal.Pages;
 import io.tallystream.query.Paging;
-import io.tallystream.query.internal.ShardKeys;
-import io.tallystream.query.internal.Shards;
 import io.tallystream.query.Tallies;
 import io.tallystream.query.TimedItem;
+import io.tallystream.query.internal.Entry;
+import io.tallystream.query.internal.Ids;
+import io.tallystream.query.internal.Pages;
+import io.tallystream.query.internal.ShardKeys;
+import io.tallystream.query.internal.Shards;
+import java.util.List;
+
 /** What users viewed last. */
 public final class Views {
   private final Shards shards;
@@ -25,9 +26,18 @@ public final class Views {
     Entry after = Pages.start(paging);
     List<Entry> newest =
         shards
-            .read(reading -> Pages.merge(reading, reading.shards(), keys -> keys.viewHistory(user), null, ShardKeys.VIEW_HISTORY))
+            .read(
+                reading ->
+                    Pages.merge(
+                        reading,
+                        reading.shards(),
+                        keys -> keys.viewHistory(user),
+                        null,
+                        ShardKeys.VIEW_HISTORY))
             .entries();
-    List<Entry> rest = newest.stream().filter(entry -> after == null || entry.compareTo(after) > 0).toList();
-    return new Pages.Slice(rest, newest.size()).page(paging.limit(), entry -> new TimedItem(entry.id(), entry.time()));
+    List<Entry> rest =
+        newest.stream().filter(entry -> after == null || entry.compareTo(after) > 0).toList();
+    return new Pages.Slice(rest, newest.size())
+        .page(paging.limit(), entry -> new TimedItem(entry.id(), entry.time()));
   }
 }
