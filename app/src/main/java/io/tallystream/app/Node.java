@@ -8,7 +8,9 @@ import static java.util.stream.Collectors.joining;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.tallystream.app.http.HttpApi;
+import io.tallystream.app.http.ReadRoutes;
 import io.tallystream.app.http.Route;
+import io.tallystream.app.http.StatusRoutes;
 import io.tallystream.app.settings.Role;
 import io.tallystream.app.settings.Setting;
 import io.tallystream.app.settings.Settings;
@@ -19,6 +21,7 @@ import io.tallystream.projection.Batching;
 import io.tallystream.projection.Progress;
 import io.tallystream.projection.Projection;
 import io.tallystream.projection.Store;
+import io.tallystream.query.Tallies;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -122,6 +125,10 @@ public final class Node implements AutoCloseable {
 
   private void serve() {
     var routes = new ArrayList<Route>();
+    var tallies =
+        teardown.add(Tallies.open(settings.get(Setting.REDIS), settings.get(Setting.NAMESPACE)));
+    routes.addAll(new ReadRoutes(tallies).routes());
+    routes.addAll(new StatusRoutes(connections.progress()::status, tallies::checkReady).routes());
     teardown.add(HttpApi.start(settings, routes));
   }
 

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The reads: each turns parameters into one call of {@link Tallies}, and names the result. */
@@ -42,10 +41,9 @@ public final class ReadRoutes {
 
   private record Counts(LocalDate start, long active, @JsonProperty("new") long newUsers) {}
 
-  private final Supplier<Tallies> tallies;
+  private final Tallies tallies;
 
-  /** The supplier may fail while Redis is down; requests then get 503. */
-  public ReadRoutes(Supplier<Tallies> tallies) {
+  public ReadRoutes(Tallies tallies) {
     this.tallies = tallies;
   }
 
@@ -71,14 +69,13 @@ public final class ReadRoutes {
   private Object items(Parameters given) {
     List<String> ids = given.all("item");
     Optional<String> user = given.text("user");
-    Items items = tallies.get().items();
+    Items items = tallies.items();
     return Map.of("items", user.isPresent() ? items.seenBy(user.get(), ids) : items.counts(ids));
   }
 
   private Object likers(Parameters given) {
     Kind kind = given.choice("kind", Kind.class).orElse(Kind.LIKE);
-    Page<TimedUser> page =
-        tallies.get().reactions().users(kind, given.required("item"), paging(given));
+    Page<TimedUser> page = tallies.reactions().users(kind, given.required("item"), paging(given));
     return new UserPage(page.entries(), page.total(), page.next());
   }
 
@@ -86,9 +83,9 @@ public final class ReadRoutes {
     String user = given.required("user");
     Page<TimedItem> page =
         switch (given.choice("kind", History.class).orElse(History.LIKE)) {
-          case LIKE -> tallies.get().reactions().history(Kind.LIKE, user, paging(given));
-          case FAVORITE -> tallies.get().reactions().history(Kind.FAVORITE, user, paging(given));
-          case VIEW -> tallies.get().views().history(user, paging(given));
+          case LIKE -> tallies.reactions().history(Kind.LIKE, user, paging(given));
+          case FAVORITE -> tallies.reactions().history(Kind.FAVORITE, user, paging(given));
+          case VIEW -> tallies.views().history(user, paging(given));
         };
     return new ItemPage(page.entries(), page.total(), page.next());
   }
@@ -96,34 +93,34 @@ public final class ReadRoutes {
   private Object top(Parameters given) {
     Measure by = given.choice("by", Measure.class).orElseThrow(() -> Parameters.missing("by"));
     boolean allTime = given.text("from").isEmpty() && given.text("to").isEmpty();
-    Items items = tallies.get().items();
+    Items items = tallies.items();
     return Map.of(
         "items", allTime ? items.top(by, limit(given)) : items.top(by, days(given), limit(given)));
   }
 
   private Object active(Parameters given) {
-    return Map.of("count", tallies.get().activity().count(days(given), match(given)));
+    return Map.of("count", tallies.activity().count(days(given), match(given)));
   }
 
   private Object activeUsers(Parameters given) {
-    return tallies.get().activity().users(days(given), match(given), paging(given));
+    return tallies.activity().users(days(given), match(given), paging(given));
   }
 
   private Object series(Parameters given) {
     return Map.of(
         "periods",
-        tallies.get().activity().series(days(given), period(given)).stream()
+        tallies.activity().series(days(given), period(given)).stream()
             .map(each -> new Counts(each.start(), each.active(), each.newUsers()))
             .toList());
   }
 
   private Object retention(Parameters given) {
-    return Map.of("cohorts", tallies.get().activity().retention(days(given), period(given)));
+    return Map.of("cohorts", tallies.activity().retention(days(given), period(given)));
   }
 
   private Object streak(Parameters given) {
     String user = given.required("user");
-    Activity activity = tallies.get().activity();
+    Activity activity = tallies.activity();
     return given
         .day("on")
         .map(on -> activity.streak(user, on))
@@ -131,7 +128,7 @@ public final class ReadRoutes {
   }
 
   private Object messages(Parameters given) {
-    Page<Message> page = tallies.get().messages().list(given.required("channel"), paging(given));
+    Page<Message> page = tallies.messages().list(given.required("channel"), paging(given));
     return new MessagePage(page.entries(), page.total(), page.next());
   }
 
@@ -141,7 +138,7 @@ public final class ReadRoutes {
     List<String> channels = given.all("channel");
     Optional<String> since = given.text("since");
     Duration wait = given.seconds("wait", Exchange.MAX_WAIT).orElse(Duration.ZERO);
-    Messages messages = tallies.get().messages();
+    Messages messages = tallies.messages();
     if (since.isEmpty() || wait.isZero()) {
       exchange.reply(messages.unread(user, channels));
     } else {

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -56,7 +57,7 @@ final class RangeTop {
     return best.size() < limit || new Entry(count, item).compareTo(best.last()) < 0;
   }
 
-  private void offer(TreeSet<Entry> top, Entry entry) {
+  private void offer(NavigableSet<Entry> top, Entry entry) {
     top.add(entry);
     if (top.size() > limit) {
       top.pollLast();
