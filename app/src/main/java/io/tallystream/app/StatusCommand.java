@@ -1,7 +1,9 @@
 package io.tallystream.app;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tallystream.app.http.Json;
+import io.tallystream.app.http.StatusReply;
 import io.tallystream.app.settings.SettingFlags;
 import io.tallystream.core.TallyException;
 import io.tallystream.projection.Checkpoint;
@@ -22,7 +24,7 @@ import picocli.CommandLine.Spec;
 final class StatusCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
-  @Option(names = "--json", description = "Print it as JSON.")
+  @Option(names = "--json", description = "Print what GET /v1/status replies.")
   private boolean json;
 
   @Mixin private SettingFlags flags;
@@ -33,7 +35,7 @@ final class StatusCommand implements Callable<Integer> {
     try (var connections = Connections.open(flags.load())) {
       Status status = connections.progress().status();
       if (json) {
-        out.println(asJson(status));
+        out.println(new String(Json.bytes(StatusReply.of(status)), UTF_8));
       } else {
         out.printf(
             "Namespace: %s    Shards: %d    Zone: %s    Rejected: %,d%n%n",
@@ -51,21 +53,6 @@ final class StatusCommand implements Callable<Integer> {
       }
       return Tally.DONE;
     }
-  }
-
-  private static ObjectNode asJson(Status status) {
-    ObjectNode all = JsonNodeFactory.instance.objectNode();
-    ObjectNode lag = all.putObject("lag").put("processors", status.processors().records());
-    ObjectNode holders = all.put("rejected", status.rejected()).putObject("holders");
-    status
-        .stores()
-        .forEach(
-            (name, store) -> {
-              lag.put(name, store.lag().map(Lag::records).orElse(null));
-              var byShard = holders.putArray(name);
-              store.shards().forEach(at -> byShard.add(at.map(Checkpoint::holder).orElse(null)));
-            });
-    return all;
   }
 
   private static void printLags(Status status, PrintWriter out) {
