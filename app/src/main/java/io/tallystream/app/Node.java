@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.joining;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.tallystream.app.http.HttpApi;
+import io.tallystream.app.http.OpenApi;
 import io.tallystream.app.http.ReadRoutes;
 import io.tallystream.app.http.Route;
 import io.tallystream.app.http.StatusRoutes;
@@ -38,6 +39,7 @@ public final class Node implements AutoCloseable {
   private final List<CompletableFuture<?>> ends = new ArrayList<>();
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final List<Route> routes = new ArrayList<>();
   private final Connections connections;
 
   private Node(Settings settings) {
@@ -68,6 +70,10 @@ public final class Node implements AutoCloseable {
 
   public Progress progress() {
     return connections.progress();
+  }
+
+  List<Route> routes() {
+    return List.copyOf(routes);
   }
 
   /** Completes when a role has stopped: exceptionally, unless {@link #close} stopped it. */
@@ -124,11 +130,11 @@ public final class Node implements AutoCloseable {
   }
 
   private void serve() {
-    var routes = new ArrayList<Route>();
     var tallies =
         teardown.add(Tallies.open(settings.get(Setting.REDIS), settings.get(Setting.NAMESPACE)));
     routes.addAll(new ReadRoutes(tallies).routes());
     routes.addAll(new StatusRoutes(connections.progress()::status, tallies::checkReady).routes());
+    routes.add(OpenApi.route());
     teardown.add(HttpApi.start(settings, routes));
   }
 
