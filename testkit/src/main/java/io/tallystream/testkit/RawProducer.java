@@ -22,7 +22,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
  */
 public final class RawProducer implements AutoCloseable {
   private static final int EVENTS_PER_BAD_RECORD = 50;
-  private static final int PATIENCE_MILLIS = 600_000;
+  private static final int PATIENCE_MILLIS = 150_000;
 
   private final KafkaProducer<byte[], byte[]> producer;
   private final Namespace namespace;
@@ -44,6 +44,8 @@ public final class RawProducer implements AutoCloseable {
                 "bootstrap.servers", kafka,
                 "delivery.timeout.ms", PATIENCE_MILLIS,
                 "max.block.ms", PATIENCE_MILLIS,
+                // A new partition may refuse a first batch, take the second, and never the first.
+                "max.in.flight.requests.per.connection", 1,
                 "linger.ms", 50),
             new ByteArraySerializer(),
             new ByteArraySerializer());
