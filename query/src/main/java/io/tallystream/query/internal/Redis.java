@@ -1,6 +1,7 @@
 package io.tallystream.query.internal;
 
 import io.tallystream.query.StoreUnavailableException;
+import java.net.SocketException;
 import java.time.Duration;
 import java.util.function.Function;
 import redis.clients.jedis.RedisClient;
@@ -56,6 +57,26 @@ public final class Redis implements AutoCloseable {
       forgetStaleConnections(e);
       throw unavailable(address, e);
     }
+  }
+
+  /**
+   * Like {@link #call}, for work that may be done twice. Tries a second connection if the first is
+   * dead, as the pool's are after Redis has restarted, but never waits out two timeouts.
+   */
+  <T> T callRepeatable(Function<UnifiedJedis, T> work) {
+    try {
+      return call(work);
+    } catch (StoreUnavailableException e) {
+      if (e.getCause() instanceof JedisConnectionException broken && wasClosed(broken)) {
+        return call(work);
+      }
+      throw e;
+    }
+  }
+
+  private static boolean wasClosed(JedisConnectionException failure) {
+    return failure.getCause() instanceof SocketException
+        || String.valueOf(failure.getMessage()).contains("end of stream");
   }
 
   /**

@@ -83,7 +83,7 @@ public final class Script {
 
   /** Runs every call in one round trip to each server, and gives the replies as bytes. */
   List<Object> runAll(Redis redis, List<Call> calls) {
-    return redis.call(
+    return redis.callRepeatable(
         jedis -> {
           List<Response<Object>> responses =
               pipeline(jedis, pipe -> calls.stream().map(call -> queue(pipe, call)).toList());
