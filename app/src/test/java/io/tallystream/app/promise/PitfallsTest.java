@@ -9,6 +9,7 @@ import static io.tallystream.core.Event.read;
 import static io.tallystream.core.Event.retract;
 import static io.tallystream.core.Event.unlike;
 import static io.tallystream.core.Event.view;
+import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.json.JsonReadFeature;
@@ -134,7 +135,8 @@ class PitfallsTest {
               "\"8\"",
               "8")
           .map("{\"user\": %s, \"time\": \"2021-11-12T12:00Z\"}"::formatted)
-          .forEach(login -> producer.send(new ProducerRecord<>(topic, login)));
+          .map(login -> new ProducerRecord<String, String>(topic, login))
+          .forEach(login -> assertThat(producer.send(login)).succeedsWithin(1, MINUTES));
     }
     pipeline.awaitShown();
 
