@@ -8,24 +8,24 @@ import static java.util.stream.Collectors.joining;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.tallystream.app.http.HttpApi;
-import io.tallystream.app.http.OpenApi;
-import io.tallystream.app.http.ReadRoutes;
 import io.tallystream.app.http.Route;
 import io.tallystream.app.http.StatusRoutes;
+import io.tallystream.app.monitor.Metrics;
 import io.tallystream.app.settings.Role;
 import io.tallystream.app.settings.Setting;
 import io.tallystream.app.settings.Settings;
 import io.tallystream.core.Layout;
 import io.tallystream.processors.Processors;
+import io.tallystream.processors.queues.Feeder;
 import io.tallystream.processors.redis.RedisStore;
 import io.tallystream.projection.Batching;
 import io.tallystream.projection.Progress;
 import io.tallystream.projection.Projection;
 import io.tallystream.projection.Store;
-import io.tallystream.query.Tallies;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -100,7 +100,13 @@ public final class Node implements AutoCloseable {
       connections.redisStore().checkServer(layout);
     }
     if (roles.contains(API)) {
-      serve(); // First, so that a busy port is found before other nodes hand over shards.
+      routes.addAll(new ApiRoutes(settings, connections, teardown).all(new Metrics(registry)));
+    } else if (settings.find(Setting.PORT).isPresent()) {
+      routes.addAll(List.of(new Metrics(registry).route(), StatusRoutes.liveness()));
+    }
+    if (!routes.isEmpty()) {
+      // First, so that a busy port is found before other nodes hand over shards.
+      teardown.add(HttpApi.start(settings, routes));
     }
     if (roles.contains(SINK)) {
       project(
@@ -109,13 +115,14 @@ public final class Node implements AutoCloseable {
     }
     if (roles.contains(PROCESSORS)) {
       project(connections.redisStore(), RedisStore.BATCHING);
+      feedQueues();
       process();
     }
   }
 
   /** Finds a wrong call before any server is asked, and a wrong address before a topic is made. */
   private void checkServers() {
-    if (roles.contains(API)) {
+    if (roles.contains(API) || settings.find(Setting.PORT).isPresent()) {
       HttpApi.checkAccess(settings);
     }
     settings.get(Setting.KAFKA);
@@ -129,13 +136,13 @@ public final class Node implements AutoCloseable {
     stores.forEach(store -> store.checkpoint(0));
   }
 
-  private void serve() {
-    var tallies =
-        teardown.add(Tallies.open(settings.get(Setting.REDIS), settings.get(Setting.NAMESPACE)));
-    routes.addAll(new ReadRoutes(tallies).routes());
-    routes.addAll(new StatusRoutes(connections.progress()::status, tallies::checkReady).routes());
-    routes.add(OpenApi.route());
-    teardown.add(HttpApi.start(settings, routes));
+  private void feedQueues() {
+    Collection<String> queues = settings.topicPlan().queues();
+    if (!queues.isEmpty()) {
+      int maxLength = settings.get(Setting.QUEUE_MAX_LENGTH);
+      var feeder = Feeder.start(connections.kafka(), connections.redis(), queues, maxLength);
+      ends.add(teardown.add(feeder).ended());
+    }
   }
 
   private void project(Store store, Batching batching) {

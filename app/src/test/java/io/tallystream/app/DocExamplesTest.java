@@ -51,7 +51,15 @@ class DocExamplesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"docs/http.md", "docs/java.md", "docs/redis.md"})
+  @ValueSource(
+      strings = {
+        "README.md",
+        "docs/http.md",
+        "docs/java.md",
+        "docs/redis.md",
+        "docs/queues.md",
+        "docs/monitoring.md"
+      })
   void examplesRun(String page) throws Exception {
     Matcher example =
         EXAMPLE.matcher(Files.readString(Path.of(System.getProperty("tally.checkout"), page)));

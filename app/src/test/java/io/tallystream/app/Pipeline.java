@@ -44,7 +44,15 @@ public final class Pipeline implements AutoCloseable {
   /** One for all tests that can keep apart by their ids, in Europe/Berlin. Do not close it. */
   public static synchronized Pipeline shared() {
     if (shared == null) {
-      shared = start(AwkwardEvents.ZONE);
+      shared =
+          start(
+              Map.of(
+                  "zone",
+                  AwkwardEvents.ZONE.getId(),
+                  "queue.favorites.types",
+                  "favorite",
+                  "queue-max-length",
+                  "5"));
       Runtime.getRuntime().addShutdownHook(new Thread(shared::discard));
     }
     return shared;

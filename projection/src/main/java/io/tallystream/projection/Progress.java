@@ -59,7 +59,9 @@ public final class Progress implements AutoCloseable {
       rejected += tally.rejected();
       sweeping += tally.sweepsBegun() - tally.sweepsEnded();
     }
-    return new Status(layout, processors.plus(new Lag(sweeping, Duration.ZERO)), byName, rejected);
+    long received = inputEnds.values().stream().mapToLong(end -> end).sum();
+    return new Status(
+        layout, processors.plus(new Lag(sweeping, Duration.ZERO)), byName, received, rejected);
   }
 
   private Status.OfStore status(Store store) {

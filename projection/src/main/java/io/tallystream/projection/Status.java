@@ -11,9 +11,12 @@ import java.util.Optional;
  *
  * @param processors events not yet decided, and erases still sweeping
  * @param stores by name
+ * @param received records appended to the input topics since the namespace began, with the markers
+ *     of any transactions there
  * @param rejected records sent to the rejects topic since the namespace began
  */
-public record Status(Layout layout, Lag processors, Map<String, OfStore> stores, long rejected) {
+public record Status(
+    Layout layout, Lag processors, Map<String, OfStore> stores, long received, long rejected) {
   /**
    * One store. A shard that is not ready counts as a lag of at least 1.
    *

@@ -39,12 +39,13 @@ public record Api(int port) {
     return send(request(target).build());
   }
 
-  public Reply post(String target, String json) {
-    return send(
-        request(target)
-            .header("Content-Type", "application/json")
-            .POST(BodyPublishers.ofString(json))
-            .build());
+  /** Headers come as a name, its value, the next name, and so on. */
+  public Reply post(String target, String json, String... headers) {
+    HttpRequest.Builder request = request(target).header("Content-Type", "application/json");
+    for (int i = 0; i < headers.length; i += 2) {
+      request.header(headers[i], headers[i + 1]);
+    }
+    return send(request.POST(BodyPublishers.ofString(json)).build());
   }
 
   /** The body of a reply that must have status 200. */

@@ -64,6 +64,11 @@ public final class Exchange {
         () -> outcome.whenCompleteAsync((value, failure) -> {}, threads).thenAccept(then));
   }
 
+  /** The server's threads, for blocking work that follows a future. */
+  Executor threads() {
+    return threads;
+  }
+
   private static Problem tooLarge() {
     return new Problem(413, "the body exceeds the limit of " + MAX_BODY_BYTES + " bytes");
   }

@@ -15,7 +15,7 @@ public final class OpenApi {
 
   public static Route route() {
     ObjectNode document = JsonNodeFactory.instance.objectNode();
-    for (String part : List.of("openapi/reads.json")) {
+    for (String part : List.of("openapi/reads.json", "openapi/writes.json")) {
       try (InputStream in = Objects.requireNonNull(OpenApi.class.getResourceAsStream(part), part)) {
         new ObjectMapper().readerForUpdating(document).readTree(in);
       } catch (IOException e) {

@@ -3,6 +3,7 @@ package io.tallystream.app.http;
 import io.tallystream.projection.Checkpoint;
 import io.tallystream.projection.Lag;
 import io.tallystream.projection.Status;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,10 +21,12 @@ import org.jspecify.annotations.Nullable;
 public record StatusReply(
     Map<String, @Nullable Long> lag,
     Map<String, @Nullable Double> lagSeconds,
+    long received,
     long rejected,
     boolean caughtUp,
     int shards,
     String zone,
+    LocalDate today,
     Map<String, String> problems,
     Map<String, List<Shard>> stores) {
 
@@ -35,10 +38,12 @@ public record StatusReply(
         new StatusReply(
             new LinkedHashMap<>(),
             new LinkedHashMap<>(),
+            status.received(),
             status.rejected(),
             status.caughtUp(),
             status.layout().shards(),
             status.layout().zone().getId(),
+            LocalDate.now(status.layout().zone()),
             new LinkedHashMap<>(),
             new LinkedHashMap<>());
     reply.addLag("processors", Optional.of(status.processors()));

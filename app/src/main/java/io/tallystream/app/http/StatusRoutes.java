@@ -28,7 +28,12 @@ public final class StatusRoutes {
     return List.of(
         Route.get("/v1/status", exchange -> exchange.later(status(), exchange::reply)),
         Route.open("/health", this::health),
-        Route.open("/health/live", exchange -> exchange.reply(Map.of("status", "live"))));
+        liveness());
+  }
+
+  /** Asks no server, so that an outage elsewhere never gets this process restarted. */
+  public static Route liveness() {
+    return Route.open("/health/live", exchange -> exchange.reply(Map.of("status", "live")));
   }
 
   private void health(Exchange exchange) {

@@ -70,6 +70,12 @@ public final class Setting<T> {
           "How many of a shard's facts the sink gathers before it writes.");
   public static final Setting<Duration> SINK_INTERVAL =
       define("sink-interval", Syntax.DURATION, "2s", "The longest that the sink gathers facts.");
+  public static final Setting<Integer> QUEUE_MAX_LENGTH =
+      define(
+          "queue-max-length",
+          number(1, 10_000_000),
+          "10000",
+          "The most jobs from events that a queue has in Redis; the rest wait in Kafka.");
 
   final String name;
   final Syntax<T> syntax;

@@ -90,6 +90,10 @@ class SecuredServersTest {
         var api = new Api(httpPort);
         assertThat(api.read("/v1/items?item=p1").findValuesAsText("likes")).containsExactly("1");
         assertThat(likesInMysql(mysql)).isEqualTo(1);
+        assertThat(api.post("/v1/queues/push/take?wait=60", "").body()).contains("ada");
+        String login = "{\"type\":\"login\",\"user\":\"ada\"}";
+        assertThat(api.post("/v1/events", login, "Idempotency-Key", "k").status()).isEqualTo(202);
+        assertThat(api.get("/metrics").body()).contains("tally_queue_taken{queue=\"push\"} 1.0");
         assertThat(run.output()).doesNotContain("WARN", "ERROR", redis.password(), "redis-secret");
       }
     }

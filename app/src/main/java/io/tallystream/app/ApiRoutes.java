@@ -1,0 +1,76 @@
+package io.tallystream.app;
+
+import io.tallystream.app.http.EventRoutes;
+import io.tallystream.app.http.Idempotency;
+import io.tallystream.app.http.LockRoutes;
+import io.tallystream.app.http.OpenApi;
+import io.tallystream.app.http.QueueRoutes;
+import io.tallystream.app.http.ReadRoutes;
+import io.tallystream.app.http.RejectRoutes;
+import io.tallystream.app.http.Route;
+import io.tallystream.app.http.StatusRoutes;
+import io.tallystream.app.monitor.Dashboard;
+import io.tallystream.app.monitor.Metrics;
+import io.tallystream.app.monitor.Vitals;
+import io.tallystream.app.settings.Setting;
+import io.tallystream.app.settings.Settings;
+import io.tallystream.core.Layout;
+import io.tallystream.core.Namespace;
+import io.tallystream.ingest.Publisher;
+import io.tallystream.projection.Progress;
+import io.tallystream.projection.Rejects;
+import io.tallystream.query.Tallies;
+import io.tallystream.query.locks.Locks;
+import io.tallystream.query.queues.Queues;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Wires the api role: opens the libraries that its routes stand on, and leaves them to close. */
+record ApiRoutes(Settings settings, Connections connections, Teardown teardown) {
+  List<Route> all(Metrics metrics) {
+    String redis = settings.get(Setting.REDIS);
+    Tallies tallies = teardown.add(Tallies.open(redis, namespace()));
+    Locks locks = teardown.add(Locks.open(redis, namespace()));
+    Queues queues = teardown.add(Queues.open(redis, namespace()));
+    Rejects rejects = teardown.add(new Rejects(connections.kafka()));
+    return Stream.of(
+            new ReadRoutes(tallies).routes(),
+            events(locks).routes(),
+            new LockRoutes(locks).routes(),
+            new QueueRoutes(queues).routes(),
+            new RejectRoutes(rejects).routes(),
+            new StatusRoutes(connections.progress()::status, tallies::checkReady).routes(),
+            Dashboard.routes(),
+            List.of(metrics.route(vitals(queues)), OpenApi.route()))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private EventRoutes events(Locks locks) {
+    Layout layout = connections.layout();
+    Publisher publisher =
+        teardown.add(
+            Publisher.builder(settings.get(Setting.KAFKA))
+                .namespace(namespace().name())
+                .settings(settings.kafkaClient())
+                .build());
+    Progress ofRedis =
+        teardown.add(new Progress(connections.kafka(), layout, List.of(connections.redisStore())));
+    var idempotency = new Idempotency(connections.redis(), namespace(), locks);
+    return new EventRoutes(publisher, ofRedis, layout.zone(), idempotency);
+  }
+
+  private Vitals vitals(Queues queues) {
+    return teardown.add(
+        new Vitals(
+            connections.kafka(),
+            connections.progress(),
+            connections.stores(),
+            queues,
+            settings.topicPlan().queues()));
+  }
+
+  private Namespace namespace() {
+    return settings.get(Setting.NAMESPACE);
+  }
+}

@@ -1,0 +1,105 @@
+package io.tallystream.app.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tallystream.core.Event;
+import io.tallystream.core.EventType;
+import io.tallystream.core.Namespace;
+import io.tallystream.query.internal.Redis;
+import io.tallystream.query.internal.Script;
+import io.tallystream.query.locks.Locks;
+import io.tallystream.query.locks.TokenLock;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+
+/**
+ * Makes the requests that share an {@code Idempotency-Key} act once.
+ *
+ * <p>The lock and the stored reply only spare the work. What keeps counts right, even after a crash
+ * between sending and storing the reply, is that every attempt sends the very same events: their
+ * ids follow from the key and the body, and their time is stored before the first is sent.
+ */
+public record Idempotency(Redis redis, Namespace namespace, Locks locks) {
+  private static final Script SCRIPT = Script.load(Idempotency.class, "idempotency.lua");
+  private static final Duration MEMORY = Duration.ofDays(1);
+  private static final Duration LEASE = Duration.ofSeconds(20); // Outlasts sending and waiting.
+  private static final int MAX_KEY_LENGTH = 255;
+
+  private record First(Instant time, Optional<Integer> status) {}
+
+  /** The status of the key's first reply, which {@code send} gives if there has been none. */
+  CompletableFuture<Integer> once(
+      String key,
+      byte[] body,
+      List<Event> events,
+      Function<List<Event>, CompletableFuture<Integer>> send,
+      Executor threads) {
+    if (key.isBlank() || key.length() > MAX_KEY_LENGTH) {
+      throw new Problem(400, "Idempotency-Key must be 1 to " + MAX_KEY_LENGTH + " characters");
+    }
+    String name = "idempotency:" + digest(key.getBytes(UTF_8));
+    String digest = digest(body);
+    Optional<TokenLock> lock = locks.tryAcquire(name, LEASE);
+    CompletableFuture<Integer> status;
+    try {
+      First first = remember(name, digest, List.of());
+      if (first.status().isPresent()) {
+        status = CompletableFuture.completedFuture(first.status().get());
+      } else if (lock.isEmpty()) {
+        throw new Problem(409, "a request with this Idempotency-Key is under way; try again");
+      } else {
+        status =
+            send.apply(stamped(events, name + digest, first.time()))
+                .thenApplyAsync(
+                    sent -> remember(name, digest, List.of(sent.toString())).status().orElse(sent),
+                    threads);
+      }
+    } catch (RuntimeException e) {
+      status = CompletableFuture.failedFuture(e);
+    }
+    return status.whenCompleteAsync((done, failure) -> lock.ifPresent(TokenLock::close), threads);
+  }
+
+  private First remember(String name, String digest, List<String> status) {
+    var arguments =
+        new ArrayList<>(List.of(digest, Instant.now().toString(), "" + MEMORY.toMillis()));
+    arguments.addAll(status);
+    List<?> stored = (List<?>) SCRIPT.run(redis, List.of(namespace + ":" + name), arguments);
+    if (!digest.equals(stored.get(0))) {
+      throw new Problem(422, "this Idempotency-Key was used with another body; choose a new key");
+    }
+    return new First(
+        Instant.parse((String) stored.get(1)),
+        Optional.ofNullable((String) stored.get(2)).map(Integer::valueOf));
+  }
+
+  private static List<Event> stamped(List<Event> events, String request, Instant time) {
+    String prefix = digest(request.getBytes(UTF_8)) + "-";
+    List<Event> stamped = new ArrayList<>(events.size());
+    for (Event event : events) {
+      Event timed = event.time() == null ? event.at(time) : event;
+      boolean countsById = event.type() == EventType.VIEW || event.type() == EventType.MESSAGE;
+      stamped.add(countsById && event.id() == null ? timed.withId(prefix + stamped.size()) : timed);
+    }
+    return stamped;
+  }
+
+  /** 132 bits of SHA-256. */
+  private static String digest(byte[] bytes) {
+    try {
+      byte[] digest = MessageDigest.getInstance("SHA-256").digest(bytes);
+      return Base64.getUrlEncoder().encodeToString(digest).substring(0, 22);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package io.tallystream.app.monitor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tallystream.app.Pipeline;
+import io.tallystream.core.Event;
+import io.tallystream.ingest.Publisher;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+class MetricsTest {
+  private static final Pattern NAME = Pattern.compile("\\btally_[a-z_]+");
+  private static final Path CHECKOUT = Path.of(System.getProperty("tally.checkout"));
+
+  private final Pipeline pipeline = Pipeline.shared();
+
+  @Test
+  void countsEventsAndDuplicatesAndShowsTheLag() {
+    String events = "tally_events_total{type=\"unfavorite\"}";
+    String duplicates = "tally_duplicates_total{type=\"unfavorite\"}";
+    double eventsBefore = value(events);
+    double duplicatesBefore = value(duplicates);
+    Event event = Publisher.stamp(Event.unfavorite("metered", "item"));
+    pipeline.publish(List.of(event, event, event));
+
+    assertThat(value(events) - eventsBefore).isEqualTo(3);
+    assertThat(value(duplicates) - duplicatesBefore).isEqualTo(2);
+    assertThat(value("tally_lag_records{stage=\"mysql\"}")).isZero();
+    assertThat(value("tally_ready{store=\"redis\"}")).isEqualTo(1);
+    assertThat(value("tally_up{server=\"kafka\"}")).isEqualTo(1);
+  }
+
+  @Test
+  void theManualListsEveryMetricAndExplainsEveryAlert() throws IOException {
+    String manual = Files.readString(CHECKOUT.resolve("docs/monitoring.md"));
+    String alerts = Files.readString(CHECKOUT.resolve("docs/alerts.yml"));
+    Set<String> served = names(pipeline.api().get("/metrics").body());
+
+    assertThat(served).containsAll(names(alerts));
+    served.removeIf(name -> name.matches(".*_(count|sum|max)"));
+    assertThat(names(manual)).isEqualTo(served);
+    assertThat(Pattern.compile("alert: (\\w+)").matcher(alerts).results().map(it -> it.group(1)))
+        .isNotEmpty()
+        .allMatch(manual::contains);
+  }
+
+  private static Set<String> names(String text) {
+    return NAME.matcher(text)
+        .results()
+        .map(MatchResult::group)
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  private double value(String series) {
+    return pipeline
+        .api()
+        .get("/metrics")
+        .body()
+        .lines()
+        .filter(line -> line.startsWith(series + " "))
+        .mapToDouble(line -> Double.parseDouble(line.substring(series.length())))
+        .findFirst()
+        .orElseThrow();
+  }
+}

@@ -1,0 +1,45 @@
+# Rules for Prometheus. monitoring.md says what each means.
+groups:
+  - name: tallystream
+    rules:
+      - alert: TallyServerDown
+        expr: max by (server) (tally_up) == 0
+        for: 2m
+        labels: {severity: page}
+        annotations: {summary: "{{ $labels.server }} does not answer"}
+      - alert: TallyLagging
+        expr: max by (stage) (tally_lag_seconds) > 60
+        for: 5m
+        labels: {severity: page}
+        annotations: {summary: "{{ $labels.stage }} trails by {{ $value }} s"}
+      - alert: TallyNotReady
+        expr: max by (store) (tally_ready) == 0
+        for: 15m
+        labels: {severity: page}
+        annotations: {summary: "{{ $labels.store }} is still being rebuilt"}
+      - alert: TallyRebuilt
+        expr: sum by (store) (increase(tally_projection_rebuilds_total[15m])) > 0
+        labels: {severity: ticket}
+        annotations: {summary: "{{ $labels.store }} lost data and was filled again"}
+      - alert: TallyWritesFailing
+        expr: sum by (store) (rate(tally_projection_failures_total[2m])) > 0
+        for: 5m
+        labels: {severity: page}
+        annotations: {summary: "{{ $labels.store }} takes no writes"}
+      - alert: TallyLosingLocks
+        expr: sum(increase(tally_lock_losses_total[30m])) > 20
+        labels: {severity: ticket}
+        annotations: {summary: "Nodes keep stalling past their leases"}
+      - alert: TallyRejecting
+        expr: sum(increase(tally_rejects_total[15m])) > 0
+        labels: {severity: ticket}
+        annotations: {summary: "Producers send invalid records"}
+      - alert: TallyQueueBacklog
+        expr: max by (queue) (tally_queue_backlog) > 10000
+        for: 15m
+        labels: {severity: ticket}
+        annotations: {summary: "Workers trail the queue {{ $labels.queue }}"}
+      - alert: TallyDeadJobs
+        expr: max by (queue) (tally_queue_dead) > 0
+        labels: {severity: ticket}
+        annotations: {summary: "The queue {{ $labels.queue }} has dead jobs"}
