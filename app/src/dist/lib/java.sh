@@ -1,4 +1,4 @@
-# Sets $java and $java_version, or exits with what to install.
+# Sets $java, $java_version and $tuning, or exits with what to install.
 # shellcheck shell=sh
 
 fail() {
@@ -11,3 +11,9 @@ java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 java_version=$("$java" -version 2>&1 | sed -n 's/.* version "\(1\.\)\{0,1\}\([0-9]*\).*/\2/p')
 [ -n "$java_version" ] || fail "needs Java 17 or later, and cannot run $java. $get_java"
 [ "$java_version" -ge 17 ] || fail "needs Java 17 or later, but $java is Java $java_version. $get_java"
+
+# Less inlining halves the compiler's work at no cost in speed, so a process warms up sooner.
+tuning='-XX:MaxInlineLevel=9 -XX:FreqInlineSize=120 -XX:InlineSmallCode=1000'
+if grep -qs '\[madvise\]' /sys/kernel/mm/transparent_hugepage/enabled; then
+  tuning="$tuning -XX:+UseTransparentHugePages"
+fi

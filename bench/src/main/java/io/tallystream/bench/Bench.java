@@ -2,8 +2,10 @@ package io.tallystream.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tallystream.bench.replay.ReadingBenchmark;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,9 +27,12 @@ public final class Bench implements Callable<Integer> {
     BASELINES,
     HOT,
     LONG,
+    READS,
     LATENCY,
+    RECOVERY,
     SIZES,
-    SCALE
+    SCALE,
+    REPLAY
   }
 
   @Parameters(description = "Any of: ${COMPLETION-CANDIDATES}. Default: all.")
@@ -51,18 +56,10 @@ public final class Bench implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() throws IOException, InterruptedException {
     throughput();
-    if (parts.contains(Part.LATENCY)) {
-      try (var site = new Site();
-          Child child = site.run()) {
-        site.fill(new Workload(events, 0).stream(), () -> {});
-        site.awaitShown();
-        Recovery.rebuildRedis(site);
-        Latency.items(site);
-        Latency.publishToReadable(site);
-        Recovery.restart(site, child);
-      }
+    if (!Collections.disjoint(parts, List.of(Part.READS, Part.LATENCY, Part.RECOVERY))) {
+      afterTheWorkload();
     }
     if (parts.contains(Part.SIZES)) {
       Sizes.run();
@@ -70,7 +67,28 @@ public final class Bench implements Callable<Integer> {
     if (parts.contains(Part.SCALE)) {
       Scale.run();
     }
+    if (parts.contains(Part.REPLAY)) {
+      ReadingBenchmark.run(10L * events);
+    }
     return 0;
+  }
+
+  private void afterTheWorkload() throws IOException {
+    try (var site = new Site();
+        Child child = site.run()) {
+      site.fill(new Workload(events, 0).stream(), () -> {});
+      site.awaitShown();
+      if (parts.contains(Part.READS)) {
+        Latency.items(site);
+      }
+      if (parts.contains(Part.LATENCY)) {
+        Latency.publishToReadable(site);
+      }
+      if (parts.contains(Part.RECOVERY)) {
+        Recovery.rebuildRedis(site);
+        Recovery.restart(site, child);
+      }
+    }
   }
 
   /** The contenders take turns, so that a slow spell of the machine falls on all of them. */

@@ -2,6 +2,7 @@ package io.tallystream.bench;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,6 +18,9 @@ final class Child implements AutoCloseable {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-Xmx1g", "-XX:+UseParallelGC"));
+    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .filter(flag -> flag.matches("-XX:.*(Inline|HugePages).*"))
+        .forEach(command::add);
     Stream.of(System.getenv().getOrDefault("JAVA_OPTS", "").split(" ", -1))
         .filter(flag -> !flag.isEmpty())
         .forEach(command::add);

@@ -28,8 +28,8 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.Protocol;
 import redis.clients.jedis.args.FlushMode;
-import redis.clients.jedis.resps.Slowlog;
 
 /**
  * Redis at sizes that would take hours to reach through Kafka. Facts go straight to the real
@@ -163,8 +163,9 @@ final class Scale {
       }
     }
     Arrays.sort(seconds);
-    long slowest =
-        redis.slowlogGet(100_000).stream().mapToLong(Slowlog::getExecutionTime).max().orElse(0);
+    // Jedis cannot parse the entries of commands that a script has run.
+    List<?> log = (List<?>) redis.sendCommand(Protocol.Command.SLOWLOG, "GET", "-1");
+    long slowest = log.stream().mapToLong(entry -> (Long) ((List<?>) entry).get(2)).max().orElse(0);
     Report.line(
         name,
         "%.0f ms (median of 5); slowest Redis command %.1f ms",

@@ -55,6 +55,11 @@ public final class Times {
    * Without an offset the time is in {@code zone}; a date alone is the start of that day.
    */
   public static Instant parse(String text, ZoneId zone) {
+    Instant usual = UsualTime.parse(text, zone);
+    return usual == null ? parseAny(text, zone) : usual;
+  }
+
+  static Instant parseAny(String text, ZoneId zone) {
     if (NUMBER.matcher(text).matches()) {
       return ofEpoch(new BigDecimal(text));
     }

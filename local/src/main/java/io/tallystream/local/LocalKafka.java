@@ -60,9 +60,9 @@ public final class LocalKafka extends LocalServer {
     var command = new ArrayList<String>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-Xms256m", "-Xmx768m", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
-    // A JVM that gave up peak speed for a quick start, as tests do, wants the same of its broker.
+    // A JVM that gave up peak speed for a quick start wants the same of its broker.
     ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-        .filter(flag -> flag.startsWith("-XX:TieredStopAtLevel="))
+        .filter(flag -> flag.matches("-XX:(TieredStopAtLevel|\\w*Inline\\w*)=.*"))
         .forEach(command::add);
     command.add("-Dlogback.configurationFile=io/tallystream/local/broker-logback.xml");
     command.add("-cp");

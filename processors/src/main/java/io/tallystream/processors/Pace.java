@@ -10,7 +10,7 @@ import org.apache.kafka.streams.processor.api.ProcessingContext;
  */
 final class Pace {
   static final Duration TICK = Duration.ofMillis(20);
-  static final Duration SLOWEST_COMMIT = Duration.ofSeconds(3);
+  static final Duration SLOWEST_COMMIT = Duration.ofSeconds(5);
 
   private static final long FASTEST_COMMIT_MILLIS = 100;
   private static final long LATE_MILLIS = 1_000;

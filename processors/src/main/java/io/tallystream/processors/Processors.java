@@ -73,11 +73,12 @@ public final class Processors implements AutoCloseable {
     tuning.put(StreamsConfig.POLL_MS_CONFIG, Pace.TICK.toMillis());
     tuning.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, Pace.SLOWEST_COMMIT.toMillis());
     tuning.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
-    tuning.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, 20_000);
+    tuning.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, 1_000);
     tuning.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
     tuning.put(StreamsConfig.RECEIVE_BUFFER_CONFIG, -1);
     tuning.put(StreamsConfig.SEND_BUFFER_CONFIG, -1);
-    tuning.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5_000);
+    // Few enough that records are handled while in the CPU's cache, and die before a collection.
+    tuning.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 500);
     tuning.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
     tuning.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
     tuning.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 20_000);

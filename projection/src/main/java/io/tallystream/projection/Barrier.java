@@ -27,12 +27,14 @@ final class Barrier implements AutoCloseable {
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(10);
   private static final Duration LONGEST_PAUSE = Duration.ofMillis(250);
   private static final Duration STALL = Duration.ofSeconds(1);
+  private static final long BACKLOG = 50_000;
 
   private final Offsets offsets;
   private final List<Store> stores;
   private final BlockingQueue<CompletableFuture<Void>> asked = new LinkedBlockingQueue<>();
   private final List<CompletableFuture<Void>> served = new ArrayList<>();
   private final Thread thread = new Thread(this::run, "tally-barrier");
+  private long lookAt;
 
   Barrier(Offsets offsets, List<Store> stores) {
     this.offsets = offsets;
@@ -86,18 +88,23 @@ final class Barrier implements AutoCloseable {
   private void awaitProcessed(Supplier<Map<TopicPartition, Long>> sample)
       throws InterruptedException {
     Map<TopicPartition, Long> ends = sample.get();
-    long start = System.nanoTime();
-    until(() -> Optional.of(offsets.processed()).filter(at -> hasPassed(at, ends, start)));
+    lookAt = System.nanoTime() + STALL.toNanos();
+    until(() -> Optional.of(offsets.processed()).filter(at -> hasPassed(at, ends)));
   }
 
   /**
    * After a restart, the processors commit nothing for a tail of markers; so look, if it stalls.
+   * Looking fetches from every partition, which a backlog can do without.
    */
-  private boolean hasPassed(
-      Map<TopicPartition, Long> processed, Map<TopicPartition, Long> ends, long start) {
-    return Offsets.behind(processed, ends).isEmpty()
-        || (System.nanoTime() - start > STALL.toNanos()
-            && offsets.lag(processed, ends).records() == 0);
+  private boolean hasPassed(Map<TopicPartition, Long> processed, Map<TopicPartition, Long> ends) {
+    if (Offsets.behind(processed, ends).isEmpty()) {
+      return true;
+    } else if (System.nanoTime() - lookAt < 0) {
+      return false;
+    }
+    long waiting = offsets.lag(processed, ends).records();
+    lookAt = System.nanoTime() + STALL.toNanos() * (waiting > BACKLOG ? 5 : 1);
+    return waiting == 0;
   }
 
   /** A sweep's end can show before the rest of its transaction, so wait for that as well. */

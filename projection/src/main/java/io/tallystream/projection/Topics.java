@@ -7,18 +7,24 @@ import io.tallystream.core.Layout;
 import io.tallystream.core.TallyException;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Creates a namespace's topics on first start, and holds later starts to what is stored. */
 public final class Topics {
@@ -101,16 +107,39 @@ public final class Topics {
   private void create(List<NewTopic> topics, Set<String> existing) {
     List<NewTopic> missing =
         topics.stream().filter(topic -> !existing.contains(topic.name())).toList();
-    for (var result : admin.createTopics(missing).values().entrySet()) {
+    Map<String, KafkaFuture<Void>> results = admin.createTopics(missing).values();
+    Map<TopicPartition, OffsetSpec> created = new HashMap<>();
+    for (NewTopic topic : missing) {
       try {
-        kafka.await(result.getValue());
+        kafka.await(Objects.requireNonNull(results.get(topic.name())));
+        for (int partition = 0; partition < topic.numPartitions(); partition++) {
+          created.put(new TopicPartition(topic.name(), partition), OffsetSpec.latest());
+        }
       } catch (TallyException e) {
         if (!(e.getCause() instanceof TopicExistsException)) {
           throw new TallyException(
               "cannot create topic %s (%s); `tally topics` prints what to create by hand"
-                  .formatted(result.getKey(), e.getMessage()),
+                  .formatted(topic.name(), e.getMessage()),
               e);
         }
+      }
+    }
+    awaitLeaders(created);
+  }
+
+  /** Brokers learn of a new topic a moment after the controller. Only a leader tells an offset. */
+  private void awaitLeaders(Map<TopicPartition, OffsetSpec> partitions) {
+    long start = System.nanoTime();
+    while (true) {
+      try {
+        kafka.await(admin.listOffsets(partitions).all());
+        return;
+      } catch (TallyException e) {
+        if (!(e.getCause() instanceof UnknownTopicOrPartitionException)
+            || System.nanoTime() - start > Kafka.TIMEOUT.toNanos()) {
+          throw e;
+        }
+        LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
       }
     }
   }

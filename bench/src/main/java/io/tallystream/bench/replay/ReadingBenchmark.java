@@ -9,7 +9,7 @@ import java.util.SplittableRandom;
 
 /**
  * Writes logs of distinct views, and has each read by a JVM whose heap is the memory that replay
- * promises to stay within. The one argument is the number of rows, by default 20 million.
+ * promises to stay within.
  */
 public final class ReadingBenchmark {
   private static final long MEGABYTE = 1_000_000;
@@ -23,8 +23,7 @@ public final class ReadingBenchmark {
     String of(long number, int user, int item, long second);
   }
 
-  public static void main(String[] args) throws IOException, InterruptedException {
-    long rows = args.length > 0 ? Long.parseLong(args[0]) : 20_000_000;
+  public static void run(long rows) throws IOException, InterruptedException {
     long rankHeap = Math.max(BYTES_A_ROW * rows, 2 * CONSTANT_HEAP);
     Path log = Files.createTempFile("tallystream-reading", null);
     try {

@@ -3,6 +3,7 @@ package io.tallystream.ingest.replay;
 import io.tallystream.core.InvalidEventException;
 import io.tallystream.core.Text;
 import io.tallystream.core.Times;
+import io.tallystream.core.UsualTime;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.regex.Matcher;

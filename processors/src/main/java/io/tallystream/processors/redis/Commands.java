@@ -1,6 +1,11 @@
 package io.tallystream.processors.redis;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import io.tallystream.query.internal.ShardKeys;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -8,24 +13,31 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The commands of one write, with all changes of a kind to one key gathered into one command. */
+/**
+ * The commands of one write, with all changes of a kind to one key gathered into one command. They
+ * go to {@code write.lua} as one JSON array, which Redis takes in faster than as many arguments.
+ */
 final class Commands implements Cells {
   /** Lua's unpack fails at 8,000 values. This is a multiple of every command's stride. */
   private static final int MAX_ARGUMENTS = 4_000;
 
-  private static final List<String> ALL_BUT_NEWEST =
-      List.of("0", Integer.toString(-ShardKeys.VIEW_HISTORY - 1));
+  private static final JsonFactory JSON = new JsonFactory();
   private static final List<String> TOUCH_LAST_BIT =
       List.of("INCRBY", "u1", Integer.toString(ShardKeys.BLOCK_USERS - 1), "0");
 
   private record Edit(Structure structure, List<String> removed, List<String> added) {}
 
   private final Map<String, Edit> edits = new HashMap<>();
-  private final List<String> arguments;
+  private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+  private final JsonGenerator json;
 
-  /** Appends each command, after its length, to the arguments of {@code write.lua}. */
-  Commands(List<String> arguments) {
-    this.arguments = arguments;
+  Commands() {
+    try {
+      json = JSON.createGenerator(bytes);
+      json.writeStartArray();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override
@@ -59,10 +71,7 @@ final class Commands implements Cells {
       case HASH -> change("HDEL", "HSET", key, edit);
       case SET -> change("SREM", "SADD", key, edit);
       case SORTED_SET -> change("ZREM", "ZADD", key, edit);
-      case HISTORY -> {
-        change("ZREM", "ZADD", key, edit);
-        add("ZREMRANGEBYRANK", key, ALL_BUT_NEWEST);
-      }
+      case HISTORY -> change("ZREM", "HISTORY", key, edit);
       case BITMAP -> {
         // Redis doubles a string that grows. A shard's first block may stay small; others begin
         // whole.
@@ -81,18 +90,41 @@ final class Commands implements Cells {
 
   /** Adds a variadic command, in as many parts as it needs; with nothing in {@code rest}, none. */
   void add(String command, String first, List<String> rest) {
-    for (int from = 0; from < rest.size(); from += MAX_ARGUMENTS) {
-      int to = Math.min(rest.size(), from + MAX_ARGUMENTS);
-      arguments.add(Integer.toString(2 + to - from));
-      arguments.add(command);
-      arguments.add(first);
-      for (int i = from; i < to; i++) {
-        arguments.add(rest.get(i));
+    try {
+      for (int from = 0; from < rest.size(); from += MAX_ARGUMENTS) {
+        int to = Math.min(rest.size(), from + MAX_ARGUMENTS);
+        json.writeNumber(2 + to - from);
+        json.writeString(command);
+        json.writeString(first);
+        for (int i = from; i < to; i++) {
+          json.writeString(rest.get(i));
+        }
       }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
-  void unlink(List<String> keys) {
-    keys.forEach(key -> Collections.addAll(arguments, "2", "UNLINK", key));
+  /** A key that somebody made by hand need not be UTF-8. Both ends pass its bytes through. */
+  void unlink(List<byte[]> keys) {
+    try {
+      for (byte[] key : keys) {
+        json.writeNumber(2);
+        json.writeString("UNLINK");
+        json.writeUTF8String(key, 0, key.length);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Ends the array, in which each command follows its length. */
+  byte[] toJson() {
+    try {
+      json.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
   }
 }

@@ -1,5 +1,7 @@
 package io.tallystream.processors.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.tallystream.core.Layout;
@@ -18,7 +20,6 @@ import io.tallystream.query.internal.Redis;
 import io.tallystream.query.internal.Script;
 import io.tallystream.query.internal.ShardKeys;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,7 @@ public final class RedisStore implements Store {
   private static final Logger LOG = LoggerFactory.getLogger(RedisStore.class);
   private static final String LEASE_MILLIS = "8000";
   private static final String ANY_STAMP = "";
+  private static final String TRIM_TO_RANK = Integer.toString(-ShardKeys.VIEW_HISTORY - 1);
   private static final Script CLAIM = Script.load(RedisStore.class, "claim.lua");
   private static final Script RELEASE = Script.load(RedisStore.class, "release.lua");
   private static final Script WRITE = Script.load(RedisStore.class, "write.lua");
@@ -97,7 +99,7 @@ public final class RedisStore implements Store {
   @Override
   public Outcome wipe(int shard, Checkpoint expected, Checkpoint next) {
     Wipe wipe = wipes.computeIfAbsent(shard, unused -> new Wipe(redis, keys(shard)));
-    List<String> found = wipe.next();
+    List<byte[]> found = wipe.next();
     Outcome outcome = run(shard, expected.stamp(), next, commands -> commands.unlink(found));
     return outcome == Outcome.DONE && !wipe.isDone() ? Outcome.MORE : outcome;
   }
@@ -135,9 +137,7 @@ public final class RedisStore implements Store {
   private Outcome run(
       int shard, String expectedStamp, Checkpoint next, Consumer<Commands> changes) {
     ShardKeys keys = keys(shard);
-    List<String> arguments =
-        new ArrayList<>(List.of(token, LEASE_MILLIS, expectedStamp, next.stamp()));
-    var commands = new Commands(arguments);
+    var commands = new Commands();
     changes.accept(commands);
     // A script that fails keeps its earlier writes, so the checkpoint goes last.
     commands.add(
@@ -146,7 +146,10 @@ public final class RedisStore implements Store {
         next.fields().entrySet().stream()
             .flatMap(field -> Stream.of(field.getKey(), field.getValue()))
             .toList());
-    Object reply = WRITE.run(redis, List.of(keys.checkpoint(), keys.lock()), arguments);
+    List<String> arguments =
+        List.of(token, LEASE_MILLIS, expectedStamp, next.stamp(), TRIM_TO_RANK);
+    var call = new Script.Call(List.of(keys.checkpoint(), keys.lock()), arguments);
+    String reply = new String((byte[]) WRITE.runBinary(redis, call, commands.toJson()), UTF_8);
     if (reply.equals("unlocked")) {
       lockLosses.increment();
     }

@@ -1,5 +1,7 @@
 package io.tallystream.processors.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.tallystream.query.internal.Redis;
 import io.tallystream.query.internal.ShardKeys;
 import java.util.List;
@@ -15,7 +17,7 @@ final class Wipe {
 
   private final Redis redis;
   private final ShardKeys keys;
-  private String cursor = ScanParams.SCAN_POINTER_START;
+  private byte[] cursor = ScanParams.SCAN_POINTER_START_BINARY;
   private boolean foundAny;
   private boolean done;
 
@@ -24,14 +26,13 @@ final class Wipe {
     this.keys = keys;
   }
 
-  List<String> next() {
+  List<byte[]> next() {
+    List<String> kept = List.of(keys.checkpoint(), keys.lock());
     var ofShard = new ScanParams().match(keys.prefix() + "*").count(KEYS_PER_STEP);
-    ScanResult<String> page = redis.call(jedis -> jedis.scan(cursor, ofShard));
-    List<String> found =
-        page.getResult().stream()
-            .filter(key -> !key.equals(keys.checkpoint()) && !key.equals(keys.lock()))
-            .toList();
-    cursor = page.getCursor();
+    ScanResult<byte[]> page = redis.call(jedis -> jedis.scan(cursor, ofShard));
+    List<byte[]> found =
+        page.getResult().stream().filter(key -> !kept.contains(new String(key, UTF_8))).toList();
+    cursor = page.getCursorAsBytes();
     foundAny |= !found.isEmpty();
     if (page.isCompleteIteration()) {
       done = !foundAny;

@@ -2,12 +2,16 @@ package io.tallystream.processors.state;
 
 import io.tallystream.core.facts.Fact;
 import io.tallystream.core.facts.FactKey;
+import io.tallystream.core.facts.FactType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.state.KeyValueIterator;
@@ -17,16 +21,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * The facts of one shard. Changes wait in a hash map until {@link #flush}, which {@link
  * BeforeCommit} calls inside every transaction, so a fact that changes often costs one record per
- * commit.
+ * commit. Totals, which most events change, also stay on the heap from one commit to the next.
  */
 public final class Facts {
   private static final byte[] DELETED = {};
   private static final int ENTRY_OVERHEAD_BYTES = 100;
 
+  private static final Set<FactType> TOTALS =
+      EnumSet.of(
+          FactType.ITEM_TOTALS,
+          FactType.ITEM_DAY,
+          FactType.DAY_TOTALS,
+          FactType.CHANNEL_TOTALS,
+          FactType.MEMBER_COUNT);
+
   private final KeyValueStore<Bytes, byte[]> store;
   private final long maxPendingBytes;
   private final Map<Bytes, byte[]> pending = new HashMap<>();
   private long pendingBytes;
+  private final Map<Bytes, byte[]> flushedTotals = new LinkedHashMap<>(16, 0.75f, true);
+  private long flushedBytes;
 
   public Facts(KeyValueStore<Bytes, byte[]> store, long maxPendingBytes) {
     this.store = store;
@@ -36,6 +50,9 @@ public final class Facts {
   public <V> @Nullable V get(FactKey<V> key) {
     Bytes encoded = Bytes.wrap(key.encode());
     byte[] value = pending.get(encoded);
+    if (value == null) {
+      value = isTotal(encoded) ? flushedTotals.get(encoded) : null;
+    }
     if (value == null) {
       value = store.get(encoded);
     }
@@ -91,21 +108,39 @@ public final class Facts {
     }
     List<KeyValue<Bytes, byte[]>> changes = new ArrayList<>(pending.size());
     pending.forEach(
-        (key, value) -> changes.add(KeyValue.pair(key, value == DELETED ? null : value)));
+        (key, value) -> {
+          changes.add(KeyValue.pair(key, value == DELETED ? null : value));
+          if (isTotal(key)) {
+            flushedBytes += put(flushedTotals, key, value);
+          }
+        });
     changes.sort((a, b) -> Arrays.compareUnsigned(a.key.get(), b.key.get()));
     pending.clear();
     pendingBytes = 0;
     store.putAll(changes);
+    for (var oldest = flushedTotals.entrySet().iterator();
+        flushedBytes > maxPendingBytes / 2;
+        oldest.remove()) {
+      var total = oldest.next();
+      flushedBytes -= total.getKey().get().length + total.getValue().length + ENTRY_OVERHEAD_BYTES;
+    }
   }
 
   private void change(FactKey<?> key, byte[] value) {
-    byte[] encoded = key.encode();
-    byte[] older = pending.put(Bytes.wrap(encoded), value);
-    pendingBytes +=
-        value.length + (older == null ? encoded.length + ENTRY_OVERHEAD_BYTES : -older.length);
+    pendingBytes += put(pending, Bytes.wrap(key.encode()), value);
     if (pendingBytes > maxPendingBytes) {
       flush();
     }
+  }
+
+  /** Says by how many bytes the map has grown. */
+  private static long put(Map<Bytes, byte[]> map, Bytes key, byte[] value) {
+    byte[] older = map.put(key, value);
+    return value.length + (older == null ? key.get().length + ENTRY_OVERHEAD_BYTES : -older.length);
+  }
+
+  private static boolean isTotal(Bytes key) {
+    return TOTALS.contains(FactType.of(key.get()));
   }
 
   /** The least key after all that have the prefix. A tag is never 0xFF, so there is one. */

@@ -1,5 +1,6 @@
 package io.tallystream.processors.redis;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -123,10 +124,12 @@ class RedisStoreTest {
     store.write(0, at("a"), at("0"), items);
     String other = new ShardKeys(namespace, 1).item(keys.prefix());
     redis.call(jedis -> jedis.set(other, "stays"));
+    byte[] notUtf8 = (keys.prefix() + "caf\u00e9 \"\0\\ \u00ff").getBytes(ISO_8859_1);
+    redis.call(jedis -> jedis.set(notUtf8, notUtf8));
 
     int step = 0;
     while (store.wipe(0, at("" + step), at("" + (step + 1))) == Outcome.MORE) {
-      step++;
+      assertThat(++step).isLessThan(1_000);
     }
 
     assertThat(step).isGreaterThan(1);

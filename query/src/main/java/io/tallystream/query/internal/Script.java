@@ -69,14 +69,16 @@ public final class Script {
         });
   }
 
-  /** Runs once, with strings in the reply as bytes. */
-  public Object runBinary(Redis redis, List<String> keys, List<String> arguments) {
+  /** Runs once, with one more argument that is bytes. Strings in the reply come as bytes too. */
+  public Object runBinary(Redis redis, Call call, byte[] last) {
+    List<byte[]> arguments = new ArrayList<>(bytes(call.arguments()));
+    arguments.add(last);
     return redis.call(
         jedis -> {
           try {
-            return jedis.evalsha(digest.getBytes(UTF_8), bytes(keys), bytes(arguments));
+            return jedis.evalsha(digest.getBytes(UTF_8), bytes(call.keys()), arguments);
           } catch (JedisNoScriptException e) {
-            return jedis.eval(source.getBytes(UTF_8), bytes(keys), bytes(arguments));
+            return jedis.eval(source.getBytes(UTF_8), bytes(call.keys()), arguments);
           }
         });
   }

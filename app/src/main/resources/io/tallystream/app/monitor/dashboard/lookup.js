@@ -13,7 +13,7 @@ lookup.form.addEventListener('submit', () => lookUp({}));
 like.addEventListener('click', toggleLike);
 
 export function lookUp(ids) {
-  Object.entries(ids).forEach(([name, id]) => lookup.form.elements[name].value = id);
+  Object.entries(ids).forEach(([name, id]) => lookup.form.elements.namedItem(name).value = id);
   asked = {...lookup.choices, ...ids}; // A field drops the line breaks that an id may hold.
   trip.textContent = '';
   return showLookup();

@@ -1,8 +1,7 @@
-package io.tallystream.ingest.replay;
+package io.tallystream.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tallystream.core.Times;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -31,7 +30,7 @@ class UsualTimeTest {
       Instant time = UsualTime.parse(text.toString(), zone);
       if (time != null) {
         read++;
-        assertThat(time).as("%s", text).isEqualTo(Times.parse(text.toString(), zone));
+        assertThat(time).as("%s", text).isEqualTo(Times.parseAny(text.toString(), zone));
       }
     }
     assertThat(read).isGreaterThan(10_000);

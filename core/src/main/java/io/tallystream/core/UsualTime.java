@@ -1,4 +1,4 @@
-package io.tallystream.ingest.replay;
+package io.tallystream.core;
 
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -8,16 +8,16 @@ import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A shortcut for times such as {@code 2024-05-01T10:00:00.250Z}. The general parser takes almost as
- * long for one as all the rest of replay takes for its row.
+ * A shortcut for times such as {@code 2024-05-01T10:00:00.250Z}. The general parser takes longer
+ * for one than the rest of its event does. Not part of the supported API.
  */
-final class UsualTime {
+public final class UsualTime {
   private static final String SHAPE = "0000-00-00T00:00:00";
 
   private UsualTime() {}
 
   /** The time, or null if the general parser has to judge it. */
-  static @Nullable Instant parse(String text, ZoneId zone) {
+  public static @Nullable Instant parse(String text, ZoneId zone) {
     if (!startsWithShape(text)) {
       return null;
     }
