@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Facts {
   private static final byte[] DELETED = {};
-  private static final int ENTRY_OVERHEAD_BYTES = 100;
+  private static final long ENTRY_OVERHEAD_BYTES = 100;
 
   private static final Set<FactType> TOTALS =
       EnumSet.of(
