@@ -39,14 +39,14 @@ class DashboardTest {
         browser.awaitText("#rejects", "not JSON", MARKUP);
         browser.awaitText("#active", "1 active in the day");
         browser.awaitText("#retention", "50%");
-        browser.awaitText("#item", MARKUP, "1 likes");
+        browser.awaitText("#item", MARKUP, "1 like\n");
 
         browser.element("#lookup [name=user]").sendKeys(MARKUP, Keys.ENTER);
         browser.awaitText("#user", "me" + MARKUP);
         browser.type(Keys.TAB, Keys.TAB, Keys.TAB, Keys.ENTER); // Look up, the one liker, Like.
         browser.awaitText("#lookup", "in Redis after", "2 likes", "Unlike");
         browser.type(Keys.SPACE);
-        browser.awaitText("#item", "1 likes");
+        browser.awaitText("#item", "1 like\n");
         browser.photograph("filled");
         assertThat(browser.evaluate("document.images.length")).isEqualTo(0L);
         assertThat(browser.errors()).isEmpty();

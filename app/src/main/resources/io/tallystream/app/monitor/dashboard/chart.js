@@ -1,3 +1,4 @@
+import {count} from './page.js';
 import uPlot from './uplot.js';
 
 const HEIGHT = 160;
@@ -31,9 +32,9 @@ export function lineChart(node, time, colours) {
       {...axis, size: 44, incrs: WHOLE_STEPS, values: (_, ticks) => ticks.map(compact.format)},
     ],
     series: [
-      {label: 'at', value: (_, seconds) => seconds === null ? '–' : time.spell(seconds)},
+      {label: ' ', value: (_, seconds) => seconds === null ? '' : time.spell(seconds)},
       ...Object.entries(colours).map(([label, name]) =>
-        ({label, stroke: colour(name), width: 2, points: {show: false}})),
+        ({label, value: (_, value) => value === null ? '' : count(value), stroke: colour(name), width: 2, points: {show: false}})),
     ],
   }, [], node);
   new ResizeObserver(() => node.clientWidth && chart.setSize({width: node.clientWidth, height: HEIGHT}))

@@ -46,7 +46,7 @@ function describeItem({items: [counts]}, likers) {
   return [
     element('h3', {}, `Item ${counts.item}`),
     element('p', {className: 'figures'},
-      ...['likes', 'favorites', 'views', 'viewers'].map(name => figure(count(counts[name]), name))),
+      ...['like', 'favorite', 'view', 'viewer'].map(noun => counted(counts[`${noun}s`], noun))),
     links('Last liked by', 'user', likers.users),
   ];
 }
@@ -55,17 +55,19 @@ function describeUser(user, streak, history) {
   return [
     element('h3', {}, `User ${user}`),
     element('p', {className: 'figures'},
-      figure(count(history.total), 'likes'),
-      figure(count(streak.days), 'active days'),
+      counted(history.total, 'like'),
+      counted(streak.days, 'active day'),
       figure(count(streak.current), 'in a row'),
       figure(count(streak.longest), 'at best')),
     links('Last liked', 'item', history.items),
   ];
 }
 
+const counted = (number, noun) => figure(count(number), number === 1 ? noun : `${noun}s`);
+
 function links(label, name, entries) {
-  const buttons = entries.flatMap(({[name]: id}) =>
-    [' · ', element('button', {className: 'link', onclick: () => lookUp({[name]: id})}, id)]);
+  const buttons = entries.flatMap(({[name]: id}, index) =>
+    [index === 0 ? ' ' : ' · ', element('button', {className: 'link', onclick: () => lookUp({[name]: id})}, id)]);
   return element('p', {hidden: entries.length === 0}, element('small', {}, label), ...buttons);
 }
 

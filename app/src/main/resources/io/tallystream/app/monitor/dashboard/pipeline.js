@@ -56,7 +56,7 @@ function headline({problems, stores, lagSeconds, shards, zone}) {
   }
   return Math.max(...Object.values(lagSeconds)) > SLOW_SECONDS
     ? ['Catching up', 'busy']
-    : [`Up to date · ${shards} shards · ${zone}`, 'good'];
+    : [`Up to date · ${shards} shards · ${zone === 'Z' ? 'UTC' : zone}`, 'good'];
 }
 
 function announce(text, mood) {
