@@ -60,7 +60,6 @@ final class Scale {
         Jedis redis = site.connect()) {
       redis.configSet("appendonly", "no"); // Its buffers and forks would blur the sizes.
       redis.configSet("save", "");
-      redis.configSet("slowlog-log-slower-than", "100");
       redis.configSet("slowlog-max-len", "100000");
       var scale = new Scale(site, redis);
       scale.bitmapSizes();
@@ -152,7 +151,9 @@ final class Scale {
     while (site.info("lazyfree_pending_objects") > 0) {
       LockSupport.parkNanos(100_000_000);
     }
+    redis.configSet("slowlog-log-slower-than", "-1"); // Or the reset would log itself.
     redis.slowlogReset();
+    redis.configSet("slowlog-log-slower-than", "100");
     double[] seconds = new double[5];
     for (int i = 0; i < seconds.length; i++) {
       long start = System.nanoTime();
