@@ -9,6 +9,8 @@
   <!-- These log, as errors, what they also throw: a busy port, a refused password. -->
   <logger name="io.javalin.Javalin" level="${library.log:-OFF}"/>
   <logger name="org.apache.kafka.clients.NetworkClient" level="${library.log:-OFF}"/>
+  <!-- After a kill it calls local state corrupted, with a stack trace, and then restores it. -->
+  <logger name="org.apache.kafka.streams.processor.internals.TaskManager" level="${library.log:-OFF}"/>
   <!-- Libraries warn at every retry. Tallystream says once what is wrong, and when it is over. -->
   <root level="${library.log:-ERROR}">
     <appender-ref ref="console"/>
