@@ -117,6 +117,12 @@
         <artifactId>kafka_2.13</artifactId>
         <version>${kafka.version}</version>
       </dependency>
+      <!-- In the 10.1 that Kafka Streams asks for, each look-up that misses throws in C++. -->
+      <dependency>
+        <groupId>org.rocksdb</groupId>
+        <artifactId>rocksdbjni</artifactId>
+        <version>10.10.1.1</version>
+      </dependency>
       <dependency>
         <groupId>redis.clients</groupId>
         <artifactId>jedis</artifactId>
