@@ -3,12 +3,12 @@ package io.tallystream.app.http;
 import io.tallystream.core.TallyException;
 
 /** Ends a request with this status and an RFC 9457 body. */
-public final class Problem extends TallyException {
+final class Problem extends TallyException {
   private static final long serialVersionUID = 1L;
 
   private final int status;
 
-  public Problem(int status, String detail) {
+  Problem(int status, String detail) {
     super(detail);
     this.status = status;
   }
