@@ -19,7 +19,10 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.ApplicationRecoverableException;
+import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TransactionAbortableException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
@@ -96,15 +99,25 @@ public final class Processors implements AutoCloseable {
     return all;
   }
 
-  /** An outage of any length is waited out. Anything else would only fail again. */
   private StreamThreadExceptionResponse failed(Throwable failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof RetriableException) {
+      if (isPassing(cause)) {
         return StreamThreadExceptionResponse.REPLACE_THREAD;
       }
     }
     ended.completeExceptionally(kafka.failure(failure));
     return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+  }
+
+  /**
+   * An outage, or a transaction that the broker has given up, as it does when a process stalls. A
+   * new thread starts from the last commit. Anything else would only fail again.
+   */
+  private static boolean isPassing(Throwable failure) {
+    return failure instanceof RetriableException
+        || failure instanceof ApplicationRecoverableException
+        || failure instanceof TransactionAbortableException
+        || failure instanceof InvalidTxnStateException; // See KAFKA-19690 and KAFKA-20785.
   }
 
   /** Commits, and leaves the group so that others take over at once. */
