@@ -67,12 +67,13 @@ final class Throughput {
             .collect(Collectors.joining(", "));
     Report.line(
         name,
-        "%,.0f events/s (%,d in %.1f s; CPU s: %s; peak memory %s)",
+        "%,.0f events/s (%,d in %.1f s; CPU s: %s; peak memory %s; Redis %d MiB)",
         workload.events() / seconds,
         workload.events(),
         seconds,
         cpu,
-        child.peakMemory());
+        child.peakMemory(),
+        site.info("used_memory") >> 20);
     return workload.events() / seconds;
   }
 
