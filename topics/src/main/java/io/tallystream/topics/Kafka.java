@@ -172,7 +172,8 @@ public record Kafka(Map<String, String> settings, Namespace namespace) {
 
   /**
    * A consumer that sees only committed records and neither commits nor resets offsets by itself,
-   * unless {@code required} says otherwise.
+   * unless {@code required} says otherwise. The user has the last word on how long the fetches of a
+   * group's member wait.
    */
   public Consumer<byte[], byte[]> consumer(Map<String, ?> required) {
     Map<String, Object> all = settingsOver(Map.of());
@@ -183,6 +184,8 @@ public record Kafka(Map<String, String> settings, Namespace namespace) {
     all.putAll(required);
     if (required.get(ConsumerConfig.GROUP_ID_CONFIG) instanceof String group) {
       all.put(ConsumerConfig.CLIENT_ID_CONFIG, memberId(group));
+      String wait = ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG;
+      all.computeIfPresent(wait, (name, ours) -> settings.getOrDefault(name, ours.toString()));
     }
     try {
       return new KafkaConsumer<>(all, new ByteArrayDeserializer(), new ByteArrayDeserializer());
