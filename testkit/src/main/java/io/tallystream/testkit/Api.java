@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 public record Api(int port) {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final HttpClient CLIENT =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).executor(Runnable::run).build();
 
   /** A reply of any status. */
   public record Reply(int status, String body) {

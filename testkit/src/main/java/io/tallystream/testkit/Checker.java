@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 
 /**
@@ -19,6 +21,7 @@ import java.util.stream.IntStream;
  */
 public final class Checker {
   private static final int SHOWN = 10;
+  private static final int ASKERS = 6;
   private static final int MAX_LIMIT = 1000;
   private static final List<String> NAMED_BY_DATA =
       List.of(".reactions", ".votes", ".voted", ".values", ".counts");
@@ -52,25 +55,35 @@ public final class Checker {
   /** Asks every read route about at most {@code sample} users, items, channels and days each. */
   public void checkRedisSample(Api api, int sample) {
     var random = new Random(seed);
-    var found = new ArrayList<String>();
-    for (Question question : Questions.about(model, seed, sample)) {
-      if (question.format() > format) {
-        continue;
+    var askers = Executors.newFixedThreadPool(ASKERS);
+    try {
+      var asked = new ArrayList<CompletableFuture<Optional<String>>>();
+      for (Question question : Questions.about(model, seed, sample)) {
+        if (question.format() <= format) {
+          int extra = random.nextInt(4);
+          asked.add(CompletableFuture.supplyAsync(() -> ask(api, question, extra), askers));
+        }
       }
-      JsonNode expected = model.answer(question);
-      Question asked =
-          question
-              .pagedField()
-              .map(field -> question.with("limit", smallLimit(expected.path(field).size(), random)))
-              .orElse(question);
-      try {
-        difference(expected, inModelOrder(asked, api.answer(asked)))
-            .ifPresent(difference -> found.add(difference + ", in " + asked));
-      } catch (AssertionError refusal) {
-        found.add(refusal.toString());
-      }
+      report("Redis", asked.stream().flatMap(answer -> answer.join().stream()).toList());
+    } finally {
+      askers.shutdownNow();
     }
-    report("Redis", found);
+  }
+
+  /** How the reply differs from the model, if it does. */
+  private Optional<String> ask(Api api, Question question, int extraPerPage) {
+    JsonNode expected = model.answer(question);
+    Question asked =
+        question
+            .pagedField()
+            .map(field -> question.with("limit", smallLimit(expected.path(field), extraPerPage)))
+            .orElse(question);
+    try {
+      return difference(expected, inModelOrder(asked, api.answer(asked)))
+          .map(difference -> difference + ", in " + asked);
+    } catch (AssertionError refusal) {
+      return Optional.of(refusal.toString());
+    }
   }
 
   /** Compares every row of every table. */
@@ -136,8 +149,8 @@ public final class Checker {
   }
 
   /** Small enough that most lists take several pages, and large enough that none takes hundreds. */
-  private static int smallLimit(int entries, Random random) {
-    return Math.min(MAX_LIMIT, 1 + entries / 8 + random.nextInt(4));
+  private static int smallLimit(JsonNode entries, int extra) {
+    return Math.min(MAX_LIMIT, 1 + entries.size() / 8 + extra);
   }
 
   private static JsonNode inModelOrder(Question question, JsonNode reply) {

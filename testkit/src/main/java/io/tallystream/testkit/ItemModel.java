@@ -45,11 +45,12 @@ final class ItemModel {
   JsonNode items(Question question, ChannelModel channels) {
     ObjectNode reply = instance.objectNode();
     ArrayNode items = reply.putArray("items");
+    List<String> users = question.all("user");
     for (String item : question.all("item")) {
       ObjectNode entry = items.addObject().put("item", item);
       Sums.PLAIN.forEach(measure -> entry.put(measure, sums.get(item, measure)));
       entry.put("viewers", viewers(item));
-      for (String user : question.all("user")) {
+      for (String user : users) {
         List<Deed> own = of(user).stream().filter(deed -> deed.item().equals(item)).toList();
         entry.put("liked", only(LIKE, own).findAny().isPresent());
         entry.put("favorited", only(FAVORITE, own).findAny().isPresent());

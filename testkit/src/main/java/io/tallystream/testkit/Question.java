@@ -81,7 +81,12 @@ public record Question(String route, List<Map.Entry<String, String>> parameters)
   }
 
   public Optional<String> find(String name) {
-    return all(name).stream().findFirst();
+    for (Map.Entry<String, String> parameter : parameters) {
+      if (parameter.getKey().equals(name)) {
+        return Optional.of(parameter.getValue());
+      }
+    }
+    return Optional.empty();
   }
 
   public String get(String name) {
