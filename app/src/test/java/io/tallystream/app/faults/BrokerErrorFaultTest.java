@@ -49,8 +49,11 @@ class BrokerErrorFaultTest {
     scenario.compare();
 
     assertThat(node.isAlive()).isTrue();
-    var unused = errors.answer(HEARTBEAT, PROCESSORS, GROUP_AUTHORIZATION_FAILED);
+    // Kafka's client sends a failed heartbeat again, whatever the error, so a join is refused.
+    var unusedRebalance = errors.answer(HEARTBEAT, PROCESSORS, REBALANCE_IN_PROGRESS);
+    var unusedRefusal = errors.answer(JOIN_GROUP, PROCESSORS, GROUP_AUTHORIZATION_FAILED);
     assertThat(node.exitStatus()).isEqualTo(Exit.FAILED);
+    assertThat(node.output()).contains("Not authorized to access group");
   }
 
   private void awaitGiven(CompletableFuture<?>... answers) {
