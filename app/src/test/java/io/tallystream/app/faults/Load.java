@@ -25,11 +25,12 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A steady stream of awkward events and bad records, which knows what the stores should hold. */
+/** A stream of awkward events and bad records, which knows what the stores should hold. */
 final class Load implements AutoCloseable {
   private static final int BACKLOG = 1_000;
   private static final int PER_TICK = 10;
   private static final int TICK_MILLIS = 50;
+  private static final int TICKS_PER_BURST = 20;
 
   /** Enough for half a minute, so that copies meet. Then they are all sent again. */
   private static final int EVENTS = 4_000;
@@ -44,6 +45,8 @@ final class Load implements AutoCloseable {
   private Predicate<Event> waits = event -> false;
   private String batch;
   private boolean paused;
+  private boolean steady;
+  private int dueTicks;
 
   Load(String kafka, Namespace namespace, long seed, Instant latest) {
     this.seed = seed;
@@ -133,6 +136,16 @@ final class Load implements AutoCloseable {
     paused = false;
   }
 
+  /** Keeps transactions open all the time, for a fault to hit. That takes a whole core. */
+  synchronized void flowSteadily() {
+    steady = true;
+  }
+
+  /** Sends as many events, but once a second, as it does at first. */
+  synchronized void flowInBursts() {
+    steady = false;
+  }
+
   synchronized int sent() {
     return producer.events() + fromOthers.size();
   }
@@ -151,10 +164,12 @@ final class Load implements AutoCloseable {
   }
 
   private synchronized void tick() {
-    if (!paused) {
-      sendNext(batch == null ? PER_TICK : PER_TICK / 2);
+    if (!paused && ++dueTicks >= (steady ? 1 : TICKS_PER_BURST)) {
+      int count = dueTicks * PER_TICK;
+      dueTicks = 0;
+      sendNext(batch == null ? count : count / 2);
       if (batch != null) {
-        sendInBatch(batch, Stream.generate(events::next).limit(PER_TICK / 2).toList());
+        sendInBatch(batch, Stream.generate(events::next).limit(count / 2).toList());
       }
     }
   }

@@ -54,6 +54,8 @@ final class Nemesis {
     scenario.set("kafka.session.timeout.ms", "4000");
     scenario.set("kafka.transaction.timeout.ms", Integer.toString(Faults.TRANSACTION_MILLIS));
     scenario.set("kafka.request.timeout.ms", "4000");
+    // A dozen idle consumers would otherwise keep the brokers and proxies busy for half a core.
+    scenario.set("kafka.fetch.max.wait.ms", "500");
   }
 
   /** Draws what the nodes run on, and with which settings. */
@@ -85,6 +87,7 @@ final class Nemesis {
     use(rig.addresses());
     scenario.unset("kafka.request.timeout.ms"); // The reader is patient.
     scenario.unset("kafka.delivery.timeout.ms");
+    scenario.unset("kafka.fetch.max.wait.ms");
     nodes.values().forEach(Instance::awaitRunning);
     assertThat(node("b").output()).as("libfaketime is installed").doesNotContain("LD_PRELOAD");
     reader = scenario.begin();
@@ -128,7 +131,9 @@ final class Nemesis {
 
   /** Lets the faults overlap, and returns once all are over and events flow again. */
   void strike(List<Fault> round) {
+    scenario.load().flowInBursts();
     Backlog backlog = buildBacklog();
+    scenario.load().flowSteadily();
     backlog.release();
     Fault.pass(100 + random.nextInt(300)); // The threads are at work, and have committed nothing.
     int left = backlog.left(scenario.api());
@@ -142,6 +147,8 @@ final class Nemesis {
       start += random.nextInt(1_000);
     }
     running.add(after(random.nextInt(2_000), operator.round(), 0));
+    Fault.pass(start + Collections.max(LASTING_MILLIS));
+    scenario.load().flowInBursts(); // What remains is to recover.
     CompletableFuture.allOf(running.toArray(CompletableFuture[]::new)).join();
 
     assertThatNodesLive();
@@ -156,7 +163,9 @@ final class Nemesis {
   /** Both stores must equal the model, and the facts must add up and hold every input. */
   void judge() throws IOException {
     scenario.compare();
+    say("both stores equal the model");
     operator.replayExports(random.nextInt());
+    say("the exports change nothing");
     Pipeline.Run verify = reader.tally("verify", "--inputs");
     assertThat(verify.status()).as(verify.toString()).isEqualTo(Exit.DONE);
     assertThatNodesLive();

@@ -110,6 +110,10 @@ final class Operator {
         String.join(" ", command) + " succeeds",
         () -> {
           last.set(reader.tally(command.toArray(String[]::new)));
+          if (last.get().status() != Exit.DONE) {
+            System.out.println(
+                "FAULT   to be tried again: " + command + ": " + last.get().err().strip());
+          }
           return last.get().status() == Exit.DONE;
         });
     return last.get().out();

@@ -166,6 +166,7 @@ final class Scenario implements BeforeEachCallback, AfterEachCallback {
     api = reader;
     load = closeLater(new Load(setting("kafka"), namespace, seed, Instant.now().minus(age)));
     awaitFlow();
+    load.flowSteadily();
   }
 
   Api api() {
