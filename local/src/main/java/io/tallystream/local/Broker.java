@@ -36,7 +36,8 @@ final class Broker {
     if (!Files.exists(Path.of("data", "meta.properties"))) {
       String[] format = {"format", "--config", CONFIG, "--cluster-id=" + Uuid.randomUuid()};
       StorageTool.execute(format, System.out);
-    } else if (!config.getProperty("controller.quorum.voters", "").contains(",")) {
+    } else if (config.getProperty("process.roles", "").contains("controller")
+        && !config.getProperty("controller.quorum.voters", "").contains(",")) {
       endLastSession(config);
     }
     System.out.println(STARTING);
