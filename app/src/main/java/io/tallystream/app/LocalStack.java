@@ -3,6 +3,7 @@ package io.tallystream.app;
 import static io.tallystream.app.settings.Setting.DATA;
 import static io.tallystream.app.settings.Setting.NAMESPACE;
 import static io.tallystream.app.settings.Setting.PORT;
+import static io.tallystream.app.settings.Setting.STORE;
 
 import io.tallystream.app.settings.DataFile;
 import io.tallystream.app.settings.Settings;
@@ -10,6 +11,7 @@ import io.tallystream.app.settings.WrongCallException;
 import io.tallystream.local.Folder;
 import io.tallystream.local.LocalServers;
 import io.tallystream.local.Ports;
+import io.tallystream.local.RedisKind;
 import io.tallystream.topics.Kafka;
 import io.tallystream.topics.Upgrade;
 import java.util.Map;
@@ -32,7 +34,8 @@ record LocalStack(Settings settings, LocalServers servers, Node node, NodeKeeper
     var folder = Folder.create(given.get(DATA));
     LocalServers.requireUnused(folder);
     Ports.requireFree(port, "HTTP");
-    LocalServers servers = foreground.add(LocalServers.start(folder.path(), port + 1));
+    RedisKind store = given.find(STORE).orElseGet(() -> RedisKind.lastUsedIn(folder.path()));
+    LocalServers servers = foreground.add(LocalServers.start(folder.path(), port + 1, store));
     var file = new DataFile(folder.path());
     Map<String, String> addresses =
         Map.of(
@@ -68,13 +71,14 @@ record LocalStack(Settings settings, LocalServers servers, Node node, NodeKeeper
     return """
              Dashboard  %s
              Kafka      %s
-             Redis      127.0.0.1:%d
+             %-10s 127.0.0.1:%d
              MySQL      127.0.0.1:%d
              Passwords  %s\
            """
         .formatted(
             node.url(),
             servers.kafka().bootstrapServers(),
+            servers.redis().kind(),
             servers.redis().port(),
             servers.mysql().port(),
             settings.get(DATA).resolve(Settings.DATA_FILE));

@@ -29,6 +29,8 @@ record Installer(List<Path> searchPath, Path cache, String user) {
       or put micromamba on the PATH, so that they are fetched from conda-forge,
       or run everything in containers:
         docker compose up""";
+  private static final String KVROCKS_ADVICE =
+      "Put kvrocks on the PATH, or micromamba, so that it is fetched from conda-forge.";
 
   static Installer ofThisMachine() {
     String path = System.getenv().getOrDefault("PATH", "") + ":/usr/local/sbin:/usr/sbin:/sbin";
@@ -160,6 +162,7 @@ record Installer(List<Path> searchPath, Path cache, String user) {
   /** Never beside a server that is there already: Debian's MariaDB would remove its MySQL. */
   private Optional<Path> apt(Program program) {
     return onSearchPath(List.of("apt-get"))
+        .filter(any -> !program.debianPackage.isEmpty())
         .filter(any -> isRoot() && onSearchPath(program.executables).isEmpty());
   }
 
@@ -168,13 +171,16 @@ record Installer(List<Path> searchPath, Path cache, String user) {
   }
 
   private TallyException missing(Program program, Folder home, String failures) {
-    var text = new StringBuilder("found neither " + String.join(" nor ", program.executables));
+    var text =
+        new StringBuilder(program.executables.size() > 1 ? "found neither " : "found no ")
+            .append(String.join(" nor ", program.executables));
     List<Path> unfit = candidates(program);
     text.append(unfit.isEmpty() ? ".\n" : " in working order:\n");
     for (Path each : unfit) {
       program.fault(each, home).ifPresent(fault -> text.append("  " + each + " " + fault + "\n"));
     }
-    return new TallyException(text + failures + ADVICE);
+    return new TallyException(
+        text + failures + (program == Program.KVROCKS ? KVROCKS_ADVICE : ADVICE));
   }
 
   private static Stream<Path> allIn(List<Path> folders, List<String> names) {

@@ -27,29 +27,38 @@ public final class LocalServers implements AutoCloseable {
   private final CompletableFuture<LocalRedis> redis;
   private final CompletableFuture<LocalMysql> mysql;
 
-  private LocalServers(Folder folder, FileChannel lock, int port) {
+  private LocalServers(Folder folder, FileChannel lock, int port, RedisKind kind) {
     this.folder = folder;
     this.lock = lock;
     kafka = supplyAsync(() -> LocalKafka.start(folder.file("kafka"), port, port + 3), NEW_THREAD);
-    redis = supplyAsync(() -> LocalRedis.start(folder.file("redis"), port + 1), NEW_THREAD);
+    redis =
+        supplyAsync(
+            () -> LocalRedis.start(kind, folder.file(kind.program.folder), port + 1), NEW_THREAD);
     mysql = supplyAsync(() -> LocalMysql.start(folder.file("mysql"), port + 2), NEW_THREAD);
   }
 
   /** Starts all three side by side, on the ports from {@code firstPort}, or leaves none running. */
   public static LocalServers start(Path data, int firstPort) {
+    return start(data, firstPort, RedisKind.lastUsedIn(data));
+  }
+
+  /** The same with this kind of Redis, which the folder then remembers. */
+  public static LocalServers start(Path data, int firstPort, RedisKind kind) {
     var folder = Folder.create(data);
     FileChannel lock = lock(folder);
     try {
-      List<String> users = List.of("Kafka", "Redis", "MySQL", "Kafka's controller");
+      List<String> users = List.of("Kafka", kind.toString(), "MySQL", "Kafka's controller");
       for (int i = 0; i < PORTS; i++) {
         Ports.requireFree(firstPort + i, users.get(i));
       }
-      Stream.of(Program.values()).forEach(each -> Installer.ofThisMachine().provide(each, folder));
+      Stream.of(kind.program, Program.MYSQL)
+          .forEach(each -> Installer.ofThisMachine().provide(each, folder));
+      kind.rememberIn(folder);
     } catch (TallyException e) {
       unlock(folder, lock);
       throw e;
     }
-    var servers = new LocalServers(folder, lock, firstPort);
+    var servers = new LocalServers(folder, lock, firstPort, kind);
     try {
       CompletableFuture.allOf(servers.kafka, servers.redis, servers.mysql).join();
       return servers;
@@ -68,7 +77,7 @@ public final class LocalServers implements AutoCloseable {
   public static boolean areAvailable() {
     var trial = Folder.temporary("tally-trial-");
     try {
-      return Stream.of(Program.values())
+      return Stream.of(Program.REDIS, Program.MYSQL)
           .allMatch(each -> Installer.ofThisMachine().canProvide(each, trial));
     } finally {
       trial.delete();

@@ -7,6 +7,7 @@ import io.tallystream.core.TallyException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -16,15 +17,19 @@ import java.util.regex.Pattern;
  * A server program: the names that it goes by, the oldest version that will do, and its packages.
  */
 enum Program {
-  REDIS("redis", List.of("redis-server", "valkey-server"), 7, "redis-server", "redis-server"),
-  MYSQL("mysql", List.of("mysqld", "mariadbd"), 8, "mysql-server", "mariadb-server");
+  REDIS("redis", List.of("redis-server", "valkey-server"), "7", "redis-server", "redis-server"),
+  KVROCKS("kvrocks", List.of("kvrocks"), "2.14", "kvrocks", ""),
+  MYSQL("mysql", List.of("mysqld", "mariadbd"), "8", "mysql-server", "mariadb-server");
 
-  private static final Pattern VERSION = Pattern.compile("(?:v=|Ver )((\\d{1,4})[\\d.]*)");
+  private static final Pattern VERSION =
+      Pattern.compile("(?:v=|Ver |kvrocks version )(\\d{1,4}(?:\\.\\d{1,4})*)");
   private static final int TRIAL_SECONDS = 30;
 
-  private final int oldest;
+  private final String oldest;
   final String folder;
   final String condaPackage;
+
+  /** Empty if Debian has none. */
   final String debianPackage;
 
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
@@ -33,7 +38,7 @@ enum Program {
   Program(
       String folder,
       List<String> executables,
-      int oldest,
+      String oldest,
       String condaPackage,
       String debianPackage) {
     this.folder = folder;
@@ -63,7 +68,7 @@ enum Program {
             "cannot run in " + home.path() + ": " + said.lines().findFirst().orElse(""));
       }
       Matcher version = VERSION.matcher(said);
-      return version.find() && Integer.parseInt(version.group(2)) < oldest
+      return version.find() && Arrays.compare(numbers(version.group(1)), numbers(oldest)) < 0
           ? Optional.of(
               "is version " + version.group(1) + ", and " + oldest + " or later is needed")
           : Optional.empty();
@@ -75,5 +80,9 @@ enum Program {
     } finally {
       new Folder(home.file("trial.cnf")).delete();
     }
+  }
+
+  private static int[] numbers(String version) {
+    return Arrays.stream(version.split("\\.", -1)).mapToInt(Integer::parseInt).toArray();
   }
 }

@@ -8,6 +8,7 @@ import io.tallystream.local.LocalRedis;
 import io.tallystream.local.LocalServer;
 import io.tallystream.local.LocalServers;
 import io.tallystream.local.Ports;
+import io.tallystream.local.RedisKind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Locale;
 import java.util.Properties;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -30,9 +32,13 @@ import java.util.function.UnaryOperator;
  * <p>They are local processes, or containers with {@code -Dtally.servers=docker} and on a machine
  * that has no other way to get them. With {@code TEST_ON_TALLY_UP} set to the data folder of a
  * running {@code tally up}, its Kafka and MySQL serve instead, which saves their start at every
- * run.
+ * run. With {@code -Dtally.store=kvrocks}, a local Kvrocks stands in for Redis.
  */
 public final class TestServers {
+  /** What {@link #redis} leads to. */
+  public static final RedisKind REDIS_KIND =
+      RedisKind.valueOf(System.getProperty("tally.store", "redis").toUpperCase(Locale.ROOT));
+
   private static final boolean IN_DOCKER =
       "docker".equals(System.getProperty("tally.servers")) || !LocalServers.areAvailable();
   private static final Properties RUNNING = running();
@@ -42,7 +48,8 @@ public final class TestServers {
   private static final Supplier<String> KAFKA =
       once(IN_DOCKER ? Containers::kafka : TestServers::localKafka);
   private static final Supplier<URI> REDIS =
-      once(IN_DOCKER ? Containers::redis : TestServers::localRedis);
+      once(
+          IN_DOCKER && REDIS_KIND == RedisKind.REDIS ? Containers::redis : TestServers::localRedis);
   private static final Supplier<UnaryOperator<String>> MYSQL =
       once(IN_DOCKER ? Containers::mysql : TestServers::localMysql);
 
@@ -104,7 +111,7 @@ public final class TestServers {
   }
 
   private static URI localRedis() {
-    return untilExit(in -> LocalRedis.start(in, Ports.free())).uri();
+    return untilExit(in -> LocalRedis.start(REDIS_KIND, in, Ports.free())).uri();
   }
 
   private static UnaryOperator<String> localMysql() {

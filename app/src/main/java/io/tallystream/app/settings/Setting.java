@@ -5,6 +5,7 @@ import static io.tallystream.app.settings.Syntax.number;
 import io.tallystream.core.Layout;
 import io.tallystream.core.Namespace;
 import io.tallystream.facts.Scope;
+import io.tallystream.local.RedisKind;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -27,6 +28,13 @@ public final class Setting<T> {
       define("kafka", Syntax.SERVERS, "", "Kafka's bootstrap servers.");
   public static final Setting<String> REDIS =
       define("redis", Syntax.REDIS_URI, "", "Redis, as a URI.");
+  public static final Setting<RedisKind> STORE =
+      define(
+          "store",
+          new Syntax<>(
+              "NAME", "redis or kvrocks", text -> RedisKind.valueOf(text.toUpperCase(Locale.ROOT))),
+          "",
+          "What `tally up` runs: redis or kvrocks. If unset, what it ran last, and at first redis.");
   public static final Setting<String> MYSQL =
       define("mysql", Syntax.JDBC_URL, "", "MySQL, as a JDBC URL with user and password.");
   public static final Setting<Namespace> NAMESPACE =
