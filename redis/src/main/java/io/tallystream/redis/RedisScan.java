@@ -7,6 +7,7 @@ import io.tallystream.projection.verify.Differences;
 import io.tallystream.projection.verify.Sheet;
 import io.tallystream.projection.verify.Spot;
 import io.tallystream.query.internal.Redis;
+import io.tallystream.query.internal.Reply;
 import io.tallystream.query.internal.ShardKeys;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -74,10 +75,11 @@ final class RedisScan {
         });
   }
 
+  /** In Kvrocks a bitmap is a type of its own, which is read as a string is. */
   private Supplier<Optional<Rest>> askType(AbstractPipeline pipeline, String key) {
     Response<String> type = pipeline.type(key);
     return () ->
-        Optional.of(new Rest(key, type.get(), SCAN_POINTER_START))
+        Optional.of(new Rest(key, type.get().replace(BITMAP, "string"), SCAN_POINTER_START))
             .filter(rest -> !rest.type.equals("none"));
   }
 
@@ -110,11 +112,12 @@ final class RedisScan {
       found.set(new Spot(rest.key, rest.type, ""), "1");
       return Optional::empty;
     }
-    // Twice a block, so that stray bits after its end are seen too.
-    Response<byte[]> bitmap = pipeline.getrange(bytes(rest.key), 0, 2 * ShardKeys.BLOCK_USERS / 8);
+    Response<byte[]> bitmap = pipeline.get(bytes(rest.key));
     return () -> {
+      // Twice a block, so that stray bits after its end are seen too.
+      byte[] bits = Arrays.copyOf(new Reply(bitmap.get()).bytes(), 2 * ShardKeys.BLOCK_USERS / 8);
       // Redis counts a byte's bits from the highest, and BitSet from the lowest.
-      BitSet.valueOf(bitmap.get()).stream()
+      BitSet.valueOf(bits).stream()
           .forEach(bit -> found.set(new Spot(rest.key, BITMAP, Integer.toString(bit ^ 7)), "1"));
       return Optional.empty();
     };

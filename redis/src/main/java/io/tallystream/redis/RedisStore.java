@@ -6,11 +6,13 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.tallystream.core.Layout;
 import io.tallystream.core.Namespace;
+import io.tallystream.core.Sha256;
 import io.tallystream.core.TallyException;
 import io.tallystream.core.Text;
 import io.tallystream.facts.Fact;
 import io.tallystream.facts.FactType;
 import io.tallystream.facts.Scope;
+import io.tallystream.logs.Outcome;
 import io.tallystream.projection.Batching;
 import io.tallystream.projection.Checkpoint;
 import io.tallystream.projection.verify.Differences;
@@ -52,17 +54,28 @@ public final class RedisStore implements VerifiableStore {
 
   private final Redis redis;
   private final Namespace namespace;
+  private final String name;
   private final Counter lockLosses;
   private final ShardLock lock;
   private final Wipes wipes;
 
   /** Uses {@code redis} and leaves it open. */
   public RedisStore(Redis redis, Namespace namespace, MeterRegistry registry) {
+    this(redis, namespace, "redis", registry.counter("tally.lock.losses"));
+  }
+
+  private RedisStore(Redis redis, Namespace namespace, String name, Counter lockLosses) {
     this.redis = redis;
     this.namespace = namespace;
-    lockLosses = registry.counter("tally.lock.losses");
+    this.name = name;
+    this.lockLosses = lockLosses;
     lock = new ShardLock(redis);
     wipes = new Wipes(redis, namespace);
+  }
+
+  /** The same store under a name, and so with a consumer group, that is this server's alone. */
+  public RedisStore asMirror() {
+    return new RedisStore(redis, namespace, "mirror-" + Sha256.of(redis.toString(), 8), lockLosses);
   }
 
   /** Refuses a server that is too old, or that might drop data and keep the checkpoint. */
@@ -84,7 +97,7 @@ public final class RedisStore implements VerifiableStore {
 
   @Override
   public String name() {
-    return "redis";
+    return name;
   }
 
   @Override

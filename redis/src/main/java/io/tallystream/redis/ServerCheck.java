@@ -2,11 +2,10 @@ package io.tallystream.redis;
 
 import io.tallystream.core.TallyException;
 import io.tallystream.query.internal.Redis;
-import io.tallystream.query.internal.Reply;
+import io.tallystream.query.internal.ServerInfo;
 import io.tallystream.query.internal.ShardKeys;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Protocol.Command;
 
@@ -17,18 +16,13 @@ final class ServerCheck {
   /** Throws if the server is unfit, and gives a warning if there is something to know. */
   static Optional<String> run(Redis redis, String key) {
     String name = "Redis at " + redis.serverOf(key);
-    Object reply =
-        redis.converse(
-            key,
-            server -> {
-              server.send(new CommandArguments(Command.INFO));
-              return server.replies().get(0);
-            });
-    String info = reply instanceof byte[] ? new Reply(reply).text() : "";
-    if (field(info, "redis_version").matches("[0-6]\\..*")) {
+    ServerInfo server = ServerInfo.of(redis, key, "server");
+    if (!server.kvrocksVersion().isEmpty()) {
+      return KvrocksCheck.run(redis, key, server);
+    } else if (server.field("redis_version").matches("[0-6]\\..*")) {
       throw new TallyException(name + " is too old; version 7.0 or later is needed");
     }
-    String policy = field(info, "maxmemory_policy");
+    String policy = ServerInfo.of(redis, key, "memory").field("maxmemory_policy");
     if (policy.isEmpty()) {
       return Optional.of(
           name
@@ -80,10 +74,5 @@ final class ServerCheck {
               return server.replies();
             });
     return replies.toString().contains("CROSSSLOT"); // The error may lie within EXEC's reply.
-  }
-
-  private static String field(String info, String name) {
-    var line = Pattern.compile("(?m)^" + name + ":(\\S+)").matcher(info);
-    return line.find() ? line.group(1) : "";
   }
 }

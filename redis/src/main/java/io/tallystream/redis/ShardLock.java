@@ -25,7 +25,8 @@ import redis.clients.jedis.util.SafeEncoder;
  *
  * <p>Redis runs all of a transaction or none of it: none if the lock or the checkpoint has changed
  * since they were read, if Redis is full, or if the slot is being moved and any key of any command
- * is not on this server. So a half-moved slot takes no write on two masters.
+ * is not on this server. So a half-moved slot takes no write on two masters. Kvrocks gathers a
+ * transaction's writes and stores them as one record of its log, so a crash keeps all or none.
  */
 final class ShardLock {
   /** What became of a transaction. */
@@ -56,7 +57,11 @@ final class ShardLock {
       return redis.call(
           keys.lock(),
           jedis -> {
-            String holder = jedis.setGet(keys.lock(), token, setParams().nx().px(LEASE_MILLIS));
+            // It looks first: on Kvrocks, even a SET that fails spoils the holder's transaction.
+            String holder = jedis.get(keys.lock());
+            if (holder == null) {
+              holder = jedis.setGet(keys.lock(), token, setParams().nx().px(LEASE_MILLIS));
+            }
             return holder == null
                 || (holder.equals(token) && jedis.pexpire(keys.lock(), LEASE_MILLIS) == 1);
           });
@@ -143,6 +148,8 @@ final class ShardLock {
     server.send(new CommandArguments(Command.EXEC));
     List<Object> replies = Conversation.checked(server.replies());
     if (replies.get(replies.size() - 1) instanceof List<?> results) {
+      // Kvrocks tells only here that it is a replica or cannot store, and then the lease fails too.
+      Conversation.checked(results.subList(0, 1));
       return hasError(results) ? Result.TORN : Result.APPLIED;
     }
     return Result.MOVED;

@@ -21,6 +21,7 @@ end
 local reply = {redis.call('HGETALL', KEYS[1])}
 for i = 1, #KEYS - 1 do
   local type = redis.call('TYPE', KEYS[i + 1]).ok
+  type = type == 'bitmap' and 'string' or type -- In Kvrocks a bitmap is a type of its own.
   reply[2 * i] = type
   reply[2 * i + 1] = value(KEYS[i + 1], type, ARGV[2 * i - 1], ARGV[2 * i])
 end

@@ -201,7 +201,8 @@ class RedisStoreTest {
             () -> {
               String stats = redis.call(jedis -> jedis.info("commandstats"));
               long calls =
-                  Long.parseLong(stats.replaceAll("(?s).*cmdstat_evalsha:calls=(\\d+).*", "$1"));
+                  Long.parseLong(
+                      stats.replaceAll("(?s).*cmdstat_evalsha(?:_ro)?:calls=(\\d+).*", "$1"));
               return last.getAndSet(calls) == calls;
             });
     return last.get();

@@ -1,6 +1,7 @@
 package io.tallystream.query.activity;
 
 import io.tallystream.query.internal.Chunks;
+import io.tallystream.query.internal.Command;
 import io.tallystream.query.internal.Reading;
 import io.tallystream.query.internal.Reply;
 import io.tallystream.query.internal.Script;
@@ -10,7 +11,10 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 
-/** Combines groups of one shard's bitmaps, a bounded number of them in each call. */
+/**
+ * Combines groups of one shard's bitmaps, a bounded number of them in each call: in the server if a
+ * read may write there, and otherwise here.
+ */
 final class Bitmaps {
   private static final Script COMBINE = Script.loadRead(Bitmaps.class, "combine.lua");
 
@@ -29,7 +33,8 @@ final class Bitmaps {
 
   /** How many users match in each group. */
   List<Long> counts(List<List<String>> groups) {
-    if (groups.stream().anyMatch(group -> group.size() > KEYS_PER_CALL)) {
+    if (!reading.hasScratchKey(shard)
+        || groups.stream().anyMatch(group -> group.size() > KEYS_PER_CALL)) {
       return groups.stream().map(group -> (long) users(group).cardinality()).toList();
     }
     return combine("BITCOUNT", groups).stream().map(Reply::number).toList();
@@ -37,12 +42,27 @@ final class Bitmaps {
 
   /** Who matches in each group, none of which is longer than a month. */
   List<BitSet> usersOfEach(List<List<String>> groups) {
-    return combine("GET", groups).stream().map(Bitmaps::bits).toList();
+    if (reading.hasScratchKey(shard)) {
+      return combine("GET", groups).stream().map(Bitmaps::bits).toList();
+    }
+    List<Command> all =
+        groups.stream().flatMap(List::stream).map(key -> Command.of("GET", key)).toList();
+    Iterator<Reply> bitmaps =
+        Chunks.of(all, KEYS_PER_CALL).stream()
+            .flatMap(step -> reading.onShard(shard, step).stream())
+            .iterator();
+    return groups.stream()
+        .map(group -> matching(group.stream().map(key -> bits(bitmaps.next())).toList()))
+        .toList();
   }
 
   /** Who matches in one group of any size. */
   BitSet users(List<String> group) {
-    Iterator<BitSet> parts = usersOfEach(Chunks.of(group, KEYS_PER_CALL)).iterator();
+    return matching(usersOfEach(Chunks.of(group, KEYS_PER_CALL)));
+  }
+
+  private BitSet matching(List<BitSet> bitmaps) {
+    Iterator<BitSet> parts = bitmaps.iterator();
     BitSet users = parts.hasNext() ? parts.next() : new BitSet();
     parts.forEachRemaining(match == Match.ALL ? users::and : users::or);
     return users;

@@ -51,7 +51,7 @@ public final class Conversation implements AutoCloseable {
   }
 
   /** Gives the replies back, or throws the first error among them. */
-  public static List<Object> checked(List<Object> replies) {
+  public static <T> List<T> checked(List<T> replies) {
     for (Object reply : replies) {
       if (reply instanceof JedisDataException error) {
         throw error;

@@ -70,6 +70,11 @@ public final class Reading {
     return new ShardKeys(namespace, shard).track(track);
   }
 
+  /** Whether a read may use a scratch key. Kvrocks would write it to disk, under a global lock. */
+  public boolean hasScratchKey(int shard) {
+    return !redis.isKvrocks(keys(shard).scratch());
+  }
+
   /** Runs the calls in one round trip to each server. */
   public List<Reply> run(Script script, List<Call> calls) {
     List<Script.Call> guarded = calls.stream().map(this::guard).toList();

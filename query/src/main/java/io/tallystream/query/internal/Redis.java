@@ -22,6 +22,7 @@ public final class Redis implements AutoCloseable {
   private final RedisAddress address;
   private final Masters masters;
   private final SilentServers silentServers = new SilentServers();
+  private volatile @Nullable Boolean kvrocks;
   private volatile boolean closed;
 
   private Redis(RedisAddress address, Duration silence) {
@@ -35,6 +36,11 @@ public final class Redis implements AutoCloseable {
 
   public static Redis open(String uri) {
     return new Redis(new RedisAddress(uri), Duration.ZERO);
+  }
+
+  /** Like {@link #open}, but no call waits longer than this, whatever the URI says. */
+  public static Redis open(String uri, Duration longestWait) {
+    return new Redis(new RedisAddress(uri).waitingAtMost(longestWait), Duration.ZERO);
   }
 
   /** Opens another client, for one subscription, which fails after this long a silence. */
@@ -74,6 +80,16 @@ public final class Redis implements AutoCloseable {
     return call(jedis -> masters.of(key));
   }
 
+  /** Whether the server is Kvrocks. It is asked once, and again after a connection has broken. */
+  boolean isKvrocks(String key) {
+    Boolean known = kvrocks;
+    if (known == null) {
+      known = !ServerInfo.of(this, key, "server").kvrocksVersion().isEmpty();
+      kvrocks = known;
+    }
+    return known;
+  }
+
   private <T> T onServerOf(String key, Function<HostAndPort, T> work) {
     HostAndPort server = serverOf(key);
     if (silentServers.lasts(server)) {
@@ -111,6 +127,7 @@ public final class Redis implements AutoCloseable {
         || failure instanceof JedisMovedDataException
         || String.valueOf(failure.getMessage()).contains("READONLY")) {
       masters.dropIdleConnections(server);
+      kvrocks = null;
       refresh();
     }
     return unavailable(address, failure);

@@ -90,6 +90,11 @@ final class RedisAddress {
     }
   }
 
+  RedisAddress waitingAtMost(Duration most) {
+    options.put("timeout-ms", Long.toString(Math.min(timeout().toMillis(), most.toMillis())));
+    return this;
+  }
+
   /** How long to wait for a connection, a place in the pool or a reply. */
   Duration timeout() {
     return Duration.ofMillis(number("timeout-ms", 5_000, 600_000));

@@ -22,11 +22,17 @@ import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Protocol;
 import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.exceptions.JedisNoScriptException;
+import redis.clients.jedis.util.SafeEncoder;
 
 /**
  * A Lua script, called by its digest and sent whole when a server does not know it. The Cluster
  * client sends a command again after a timeout, so every script must be safe to run twice. It must
  * touch no key that is not among its keys: while a slot is being moved, Redis goes by those.
+ *
+ * <p>Kvrocks stores each write of a script by itself, so a crash could leave half of them. There, a
+ * script that writes runs in a transaction. One that only reads must be called as such, or it would
+ * lock the whole server and spoil every {@code WATCH} of its keys. Redis gets neither: when it is
+ * full it refuses any transaction, and the read-only calls need rights of their own.
  */
 public final class Script {
   /** The keys, which must share a hash tag, and the arguments of one run. */
@@ -73,6 +79,9 @@ public final class Script {
 
   /** Runs once. Strings in the reply come as text; a Lua {@code false} comes as null. */
   public Object run(Redis redis, List<String> keys, List<String> arguments) {
+    if (redis.isKvrocks(keys.get(0))) {
+      return SafeEncoder.encodeObject(runOnKvrocks(redis, new Call(keys, arguments)));
+    }
     return redis.call(
         keys.get(0),
         jedis -> {
@@ -92,7 +101,7 @@ public final class Script {
             jedis -> jedis.eval(source.getBytes(UTF_8), keys, arguments)));
   }
 
-  /** Runs every call in one round trip to each server, and gives the replies as bytes. */
+  /** Runs every call of a read in one round trip to each server, and gives the replies as bytes. */
   List<Object> runAll(Redis redis, List<Call> calls) {
     // Connections are taken in one order, so that two readers never wait for each other's.
     Map<String, List<Integer>> byServer = new TreeMap<>();
@@ -123,10 +132,12 @@ public final class Script {
       return;
     }
     List<Integer> own = servers.next();
+    String key = calls.get(own.get(0)).keys().get(0);
+    var name = redis.isKvrocks(key) ? Protocol.Command.EVALSHA_RO : Protocol.Command.EVALSHA;
     redis.converse(
-        calls.get(own.get(0)).keys().get(0),
+        key,
         server -> {
-          own.forEach(i -> server.send(command(calls.get(i))));
+          own.forEach(i -> server.send(command(name, digest, calls.get(i))));
           server.flush();
           try {
             pipeline(redis, calls, servers, replies);
@@ -138,16 +149,35 @@ public final class Script {
         });
   }
 
-  private CommandArguments command(Call call) {
-    var command = new CommandArguments(Protocol.Command.EVALSHA).add(digest);
+  private static CommandArguments command(Protocol.Command name, String script, Call call) {
+    var command = new CommandArguments(name).add(script);
     return command.add(call.keys().size()).addObjects(call.keys()).addObjects(call.arguments());
   }
 
   /** Unlike a pipeline, this loads the script, connects anew and follows a slot that has moved. */
   private Object runAlone(Redis redis, Call call) {
+    if (redis.isKvrocks(call.keys().get(0))) {
+      return runOnKvrocks(redis, call);
+    }
     return redis.call(
         call.keys().get(0),
         jedis -> jedis.eval(source.getBytes(UTF_8), bytes(call.keys()), bytes(call.arguments())));
+  }
+
+  private Object runOnKvrocks(Redis redis, Call call) {
+    return redis.converse(
+        call.keys().get(0),
+        server -> {
+          if (source.startsWith("#!lua flags=no-writes")) {
+            server.send(command(Protocol.Command.EVAL_RO, source, call));
+            return Conversation.checked(server.replies()).get(0);
+          }
+          server.send(new CommandArguments(Protocol.Command.MULTI));
+          server.send(command(Protocol.Command.EVAL, source, call));
+          server.send(new CommandArguments(Protocol.Command.EXEC));
+          return Conversation.checked((List<?>) Conversation.checked(server.replies()).get(2))
+              .get(0);
+        });
   }
 
   private static List<byte[]> bytes(List<String> texts) {

@@ -14,13 +14,21 @@ local function below(a, b)
   return #a < #b
 end
 
--- A binary search among the entries that tie on the score. The member itself may be gone.
+-- A search among the entries that tie on the score. The member itself may be gone. Kvrocks walks
+-- to a rank, so the search goes in growing steps from the top, and never looks at the end of a long tie.
 local function rankAfter(key, score, member)
+  local function follows(rank)
+    local entry = redis.call('ZRANGE', key, rank, rank, 'REV', 'WITHSCORES')
+    return not entry[1] or tonumber(entry[2]) < tonumber(score) or below(entry[1], member)
+  end
   local low = redis.call('ZCOUNT', key, '(' .. score, '+inf')
-  local high = redis.call('ZCOUNT', key, score, '+inf')
+  local high, step = low, 1
+  while not follows(high) do
+    low, high, step = high + 1, high + step, 4 * step
+  end
   while low < high do
     local middle = math.floor((low + high) / 2)
-    if below(redis.call('ZRANGE', key, middle, middle, 'REV')[1], member) then
+    if follows(middle) then
       high = middle
     else
       low = middle + 1

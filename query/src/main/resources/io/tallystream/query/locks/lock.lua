@@ -1,24 +1,24 @@
 -- Acquires, renews or releases one lock. Gives the fence if the token holds the lock, else 0.
+-- On Kvrocks a key can expire in mid-script, so the lock is read once and written whole.
 local lock, lastFence = KEYS[1], KEYS[2]
-local action, token, lease = ARGV[1], ARGV[2], ARGV[3]
+local action, token = ARGV[1], ARGV[2]
+local holder, fence, lease = unpack(redis.call('HMGET', lock, 'token', 'fence', 'lease'))
 
-if action == 'acquire' and redis.call('EXISTS', lock) == 0 then
+if action == 'acquire' and not holder then
   -- The counter carries fences over a clock set back, and the clock over a counter that was lost.
   local time = redis.call('TIME')
-  local fence = math.max(time[1] * 1000000 + time[2], (redis.call('GET', lastFence) or 0) + 1)
-  fence = string.format('%.0f', fence)
+  fence = math.max(time[1] * 1000000 + time[2], (redis.call('GET', lastFence) or 0) + 1)
+  holder, fence = token, string.format('%.0f', fence)
   redis.call('SET', lastFence, fence)
-  redis.call('HSET', lock, 'token', token, 'fence', fence, 'lease', lease)
 end
 
-local held = redis.call('HMGET', lock, 'token', 'fence', 'lease')
-if held[1] ~= token then
+if holder ~= token then
   return 0
 elseif action == 'release' then
   redis.call('DEL', lock)
 else
-  lease = lease or held[3]
-  redis.call('HSET', lock, 'lease', lease)
+  lease = ARGV[3] or lease
+  redis.call('HSET', lock, 'token', token, 'fence', fence, 'lease', lease)
   redis.call('PEXPIRE', lock, lease)
 end
-return tonumber(held[2])
+return tonumber(fence)
