@@ -41,6 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RejectsCommand.class,
       VerifyCommand.class,
       RebuildCommand.class,
+      MirrorCommand.class,
       ExportCommand.class,
       ForgetCommand.class,
       EndBatchCommand.Undo.class,
