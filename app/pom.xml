@@ -11,6 +11,12 @@
   <artifactId>tallystream-app</artifactId>
   <description>The command line, HTTP, the dashboard and the wiring.</description>
 
+  <properties>
+    <!-- Two test classes at a time, since they often wait. In this order the longest start early. -->
+    <forkCount>2</forkCount>
+    <surefire.runOrder>alphabetical</surefire.runOrder>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tallystream</groupId>

@@ -11,6 +11,11 @@
   <artifactId>tallystream-query</artifactId>
   <description>The library that applications embed: reads, token locks and work queues on Redis.</description>
 
+  <properties>
+    <!-- Two test classes at a time, since they often wait, and most other modules wait for them. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tallystream</groupId>
