@@ -1,6 +1,7 @@
 package io.tallystream.bench;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.tallystream.core.Event;
 import io.tallystream.core.EventJson;
@@ -22,12 +23,16 @@ import redis.clients.jedis.params.SetParams;
 
 /** The consumers that people write in place of Tallystream. Neither writes to MySQL. */
 enum Baseline {
-  /** Each poll is one pipeline. A duplicate counts twice, and the last event to arrive wins. */
+  /**
+   * Each poll is merged into one pipeline. A duplicate counts twice, and the last event to arrive
+   * wins.
+   */
   PIPELINED {
     @Override
     void handle(List<Event> events, DirectWrites writes, Jedis redis) {
       try (Pipeline pipeline = redis.pipelined()) {
-        events.forEach(event -> writes.send(event, pipeline));
+        events.forEach(event -> writes.add(event, pipeline));
+        writes.flush(pipeline);
       }
     }
   },
@@ -51,10 +56,12 @@ enum Baseline {
         while (redis.set(lock, token, SetParams.setParams().nx().px(5_000)) == null) {
           Thread.onSpinWait();
         }
-        if (!redis.sismember("seen:" + subject, event.id())) {
+        String id = requireNonNullElse(event.id(), "");
+        if (!redis.sismember("seen:" + subject, id)) {
           try (Pipeline pipeline = redis.pipelined()) {
-            writes.send(event, pipeline);
-            pipeline.sadd("seen:" + subject, event.id());
+            writes.add(event, pipeline);
+            writes.flush(pipeline);
+            pipeline.sadd("seen:" + subject, id);
           }
         }
         redis.evalsha(release, 1, lock, token);
@@ -67,7 +74,7 @@ enum Baseline {
 
   abstract void handle(List<Event> events, DirectWrites writes, Jedis redis);
 
-  /** Consumes so many events with the named baseline. Prints a line when ready, and when done. */
+  /** Consumes backlogs of the given sizes. Prints a line when ready, and after each. */
   public static void main(String[] arguments) throws IOException {
     Baseline baseline = valueOf(arguments[0]);
     Kafka kafka = Kafka.at(requireNonNull(System.getenv("TALLY_KAFKA")), Namespace.DEFAULT);
@@ -81,7 +88,7 @@ enum Baseline {
             "enable.auto.commit",
             true,
             "max.poll.records",
-            2_000,
+            DirectWrites.BATCH,
             "receive.buffer.bytes",
             -1);
     try (Consumer<byte[], byte[]> consumer = kafka.consumer(settings);
@@ -91,16 +98,18 @@ enum Baseline {
         consumer.poll(Duration.ofMillis(100));
       }
       System.out.println("ready");
-      for (long left = Long.parseLong(arguments[1]); left > 0; ) {
-        List<Event> events = new ArrayList<>();
-        consumer
-            .poll(Duration.ofMillis(100))
-            .forEach(
-                record -> events.add(EventJson.read(record.value(), null, Site.LAYOUT.zone())));
-        baseline.handle(events, writes, redis);
-        left -= events.size();
+      for (String backlog : List.of(arguments).subList(1, arguments.length)) {
+        for (long left = Long.parseLong(backlog); left > 0; ) {
+          List<Event> events = new ArrayList<>();
+          consumer
+              .poll(Duration.ofMillis(100))
+              .forEach(
+                  record -> events.add(EventJson.read(record.value(), null, Site.LAYOUT.zone())));
+          baseline.handle(events, writes, redis);
+          left -= events.size();
+        }
+        System.out.println("done");
       }
-      System.out.println("done");
       System.in.read(); // Stays, so that its CPU time can be read.
     }
   }

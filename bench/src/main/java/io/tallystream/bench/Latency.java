@@ -33,7 +33,7 @@ import redis.clients.jedis.Response;
 final class Latency {
   private static final Duration WARM_UP = Duration.ofSeconds(20);
   private static final Duration MEASURED = Duration.ofSeconds(20);
-  private static final int EVENTS_PER_SECOND = 5_000;
+
   private static final int EVENTS_PER_PROBE = 25;
   private static final int READS_PER_SECOND = 1_000;
 
@@ -52,12 +52,21 @@ final class Latency {
 
   private Latency() {}
 
-  static void publishToReadable(Site site) {
-    Report.latency("publish to readable, 5,000 events/s", flow(site));
+  /** The p99s of a steady flow with reads beside it, in milliseconds. */
+  record Tails(double readable, double items) {}
+
+  static Tails ofFlow(Site site, Contender contender, int perSecond) {
+    var flow =
+        CompletableFuture.supplyAsync(
+            () -> flow(site, contender, perSecond), task -> new Thread(task).start());
+    Histogram items = items(site, READS_PER_SECOND_BESIDE, "beside that flow");
+    Report.latency("publish to readable, %,d events/s".formatted(perSecond), flow.join());
+    return new Tails(
+        flow.join().getValueAtPercentile(99) / 1e3, items.getValueAtPercentile(99) / 1e3);
   }
 
   /** Among the workload's events go likes of new items, and a reader watches Redis for each. */
-  static Histogram flow(Site site) {
+  private static Histogram flow(Site site, Contender contender, int perSecond) {
     Queue<Probe> probes = new ConcurrentLinkedQueue<>();
     var keys = new DirectWrites();
     var workload = new Workload(0, 0);
@@ -69,9 +78,9 @@ final class Latency {
           CompletableFuture.runAsync(
               () ->
                   arrive(
-                      EVENTS_PER_SECOND,
+                      perSecond,
                       (due, serial, measured) -> {
-                        Event event = workload.next(random);
+                        Event event = contender.given(workload.varied(random));
                         if (serial % EVENTS_PER_PROBE == 0) {
                           String item = "probe-" + due;
                           event = Event.like("prober", item);
@@ -130,7 +139,7 @@ final class Latency {
   static void itemsDuring(Site site, String what, Runnable load) {
     var loading = CompletableFuture.runAsync(load, task -> new Thread(task).start());
     items(site, READS_PER_SECOND_BESIDE, what);
-    if (loading.isDone() && what.contains("backfill")) {
+    if (loading.isDone()) {
       Report.line("  the backfill ended first", "use more --events");
     }
     loading.join();
@@ -140,7 +149,7 @@ final class Latency {
     items(site, READS_PER_SECOND, "while no events flow");
   }
 
-  private static void items(Site site, int perSecond, String what) {
+  private static Histogram items(Site site, int perSecond, String what) {
     var micros = new ConcurrentHistogram(3);
     var random = new SplittableRandom(3);
     List<CompletableFuture<Void>> requests = new ArrayList<>();
@@ -167,6 +176,7 @@ final class Latency {
     requests.forEach(CompletableFuture::join);
     readers.shutdown();
     Report.latency("/v1/items, %d a second, %s".formatted(perSecond, what), micros);
+    return micros;
   }
 
   /** The blocking client, which takes far less of the shared CPU than {@code HttpClient}. */

@@ -1,5 +1,8 @@
 package io.tallystream.bench;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
@@ -8,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** A contender, in a JVM of its own with the flags of {@code bin/tally}. */
@@ -73,6 +77,22 @@ final class Launched implements AutoCloseable {
 
   double cpuSeconds() {
     return Site.cpu(process.pid());
+  }
+
+  /** The CPU seconds of its living threads, by the start of their names, where the system tells. */
+  Map<String, Double> cpuByThread() {
+    Map<String, Double> used = new TreeMap<>();
+    File[] threads = new File("/proc/" + process.pid() + "/task").listFiles();
+    for (File thread : requireNonNullElse(threads, new File[0])) {
+      try {
+        String name = Files.readString(thread.toPath().resolve("comm")).strip();
+        String nanos = Files.readString(thread.toPath().resolve("schedstat")).split(" ", -1)[0];
+        used.merge(name.replaceAll("[-#]?\\d+$", ""), Long.parseLong(nanos) / 1e9, Double::sum);
+      } catch (IOException ended) {
+        continue;
+      }
+    }
+    return used;
   }
 
   /** The most memory that it has had resident, where the system tells. */

@@ -10,13 +10,16 @@ import redis.clients.jedis.args.FlushMode;
 final class Recovery {
   private Recovery() {}
 
-  static void rebuildRedis(Site site) {
+  /** Gives the seconds. */
+  static double rebuildRedis(Site site) {
     try (Jedis redis = site.connect()) {
       redis.flushAll(FlushMode.ASYNC);
     }
     long start = System.nanoTime();
     site.awaitShown(List.of(site.redisStore()));
-    Report.line("rebuild Redis after FLUSHALL", "%.1f s", Report.secondsSince(start));
+    double seconds = Report.secondsSince(start);
+    Report.line("  refill of Redis after FLUSHALL", "%.1f s", seconds);
+    return seconds;
   }
 
   /** From the kill until an event published after it shows in both stores. */

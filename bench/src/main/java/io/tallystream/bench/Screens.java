@@ -4,22 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tallystream.core.Event;
 import io.tallystream.core.EventJson;
-import io.tallystream.core.Measure;
-import io.tallystream.core.Namespace;
-import io.tallystream.query.Hours;
-import io.tallystream.query.internal.ShardKeys;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntUnaryOperator;
 import redis.clients.jedis.Jedis;
 
 /**
@@ -28,8 +21,7 @@ import redis.clients.jedis.Jedis;
  */
 final class Screens {
   private static final int CHANNELS = 1_000;
-  private static final int ITEMS = 1_000_000;
-  private static final int HOURS = 24;
+
   private static final int DAYS = 3_653;
   private static final String OLD_ITEM = "classic";
 
@@ -60,9 +52,9 @@ final class Screens {
       List<String> tags = List.of("a", "b", "c", "d", "e", "f", "g", "h");
       screens.holdUp("describing 10 years, 8 tags", Event.describe(OLD_ITEM, "author", tags));
       screens.holdUp("hiding them", Event.hide(OLD_ITEM));
-      screens.top("skewed, all million tagged", 1, rank -> 1 + 200_000 / rank);
-      screens.top("skewed, 1 in 20 tagged", 20, rank -> 1 + 200_000 / rank);
-      screens.top("flat, 1 in 20 tagged", 20, rank -> 1 + rank % 3);
+      var tops = new HourlyTops(site, redis);
+      tops.ask("skewed, all million tagged", 1, rank -> 1 + 200_000 / rank);
+      tops.ask("flat, 1 in 20 tagged", 20, rank -> 1 + rank % 3);
     }
   }
 
@@ -116,29 +108,6 @@ final class Screens {
       LockSupport.parkNanos(10_000_000);
     }
     return Report.secondsSince(start);
-  }
-
-  /** Of a million items, every so many have a tag. Each view falls in a random hour. */
-  private void top(String shape, int every, IntUnaryOperator viewsOfRank) {
-    String tag = "tag-" + random.nextInt(1_000_000);
-    List<String> hours =
-        new Hours(HOURS, now)
-            .toList().stream().map(hour -> hour.toString().substring(0, 13)).toList();
-    long most = 0;
-    Map<String, Map<String, Double>> sets = new HashMap<>();
-    for (int rank = every; rank <= ITEMS; rank += every) {
-      String item = "item-" + rank;
-      var keys = new ShardKeys(Namespace.DEFAULT, Site.LAYOUT.shardOf(item));
-      int views = viewsOfRank.applyAsInt(rank);
-      most = Math.max(most, views);
-      for (int view = 0; view < views; view++) {
-        String key = keys.tagTop(Measure.VIEWS.label(), hours.get(random.nextInt(HOURS)), tag);
-        sets.computeIfAbsent(key, any -> new HashMap<>()).merge(item, 1.0, Double::sum);
-      }
-    }
-    sets.forEach(redis::zadd);
-    String target = "/v1/top?by=views&hours=%d&until=%s&tag=%s".formatted(HOURS, now, tag);
-    watch.ask("24-hour top of a tag, " + shape, target, "/items/0/count", most);
   }
 
   private void post(Event event) {

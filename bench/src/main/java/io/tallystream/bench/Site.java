@@ -43,6 +43,7 @@ final class Site implements AutoCloseable {
   static final Layout LAYOUT = Layout.DEFAULT;
 
   private final Build build;
+  private final Layout layout;
   private final Path folder;
   private final LocalServers servers;
   private final Kafka kafka;
@@ -52,7 +53,12 @@ final class Site implements AutoCloseable {
   private final int port = Ports.free();
 
   Site(Build build) throws IOException {
+    this(build, LAYOUT.shards());
+  }
+
+  Site(Build build, int shards) throws IOException {
     this.build = build;
+    layout = new Layout(shards, LAYOUT.zone());
     folder = Files.createTempDirectory("tally-bench");
     servers = LocalServers.start(folder, Ports.free(LocalServers.PORTS));
     kafka = Kafka.at(servers.kafka().bootstrapServers(), Namespace.DEFAULT);
@@ -60,7 +66,7 @@ final class Site implements AutoCloseable {
     redisStore = new RedisStore(redis, Namespace.DEFAULT, new SimpleMeterRegistry());
     mysqlStore = new MysqlStore(mysqlUrl(), Namespace.DEFAULT);
     if (build.equals(Build.THIS)) { // Another release makes its topics in its own format.
-      Topics.prepare(TopicPlan.of(kafka), Optional.empty(), Optional.empty());
+      Topics.prepare(TopicPlan.of(kafka), Optional.of(shards), Optional.empty());
     }
   }
 
@@ -75,6 +81,17 @@ final class Site implements AutoCloseable {
             Stream.of("run", "--port", "" + port, "--state-dir", state().toString()),
             Stream.of(flags));
     Launched child = launch(jvmFlags, arguments.toArray(String[]::new));
+    child.awaitLine();
+    return child;
+  }
+
+  /** Starts one more node beside that one. */
+  Launched runAnother(String... flags) {
+    var arguments =
+        Stream.concat(
+            Stream.of("run", "--port", "" + Ports.free(), "--state-dir", state() + "-another"),
+            Stream.of(flags));
+    Launched child = launch(List.of(), arguments.toArray(String[]::new));
     child.awaitLine();
     return child;
   }
@@ -97,7 +114,7 @@ final class Site implements AutoCloseable {
   }
 
   void awaitShown(List<? extends Store> stores) {
-    try (var progress = new Progress(kafka, LAYOUT, stores)) {
+    try (var progress = new Progress(kafka, layout, stores)) {
       progress.shown().orTimeout(1, TimeUnit.HOURS).join();
     }
   }
@@ -157,9 +174,9 @@ final class Site implements AutoCloseable {
   }
 
   /** The CPU seconds that each process has used so far. */
-  Map<String, Double> cpu(Launched contender) {
+  Map<String, Double> cpu(List<Launched> contender) {
     Map<String, Double> used = new LinkedHashMap<>();
-    used.put("contender", contender.cpuSeconds());
+    used.put("contender", contender.stream().mapToDouble(Launched::cpuSeconds).sum());
     used.put("Kafka", cpu(servers.kafka().pid()));
     used.put("Redis", cpu(servers.redis().pid()));
     used.put("MySQL", cpu(servers.mysql().pid()));
@@ -187,6 +204,10 @@ final class Site implements AutoCloseable {
 
   Jedis connect() {
     return new Jedis(servers.redis().uri());
+  }
+
+  Layout layout() {
+    return layout;
   }
 
   Kafka kafka() {

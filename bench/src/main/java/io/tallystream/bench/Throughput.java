@@ -11,18 +11,22 @@ import io.tallystream.testkit.Checker;
 import io.tallystream.testkit.Model;
 import io.tallystream.testkit.ReportTable;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
 
-/** Events a second, until the stores show them all. Every JVM starts cold. */
+/**
+ * Events a second, until the stores show them all. The workload comes as two backlogs: the first
+ * meets cold JVMs, and the second warm ones.
+ */
 final class Throughput {
   /** The model holds every event on the heap. Larger runs are checked by their totals. */
   private static final int MOST_MODELLED = 2_000_000;
@@ -35,71 +39,73 @@ final class Throughput {
     LIVE
   }
 
+  /** How one backlog went. The CPU is that of the contender and the servers together. */
+  record Backlog(int events, double seconds, double cpuSeconds) {
+    double rate() {
+      return events / seconds;
+    }
+
+    double cpuPerEvent() {
+      return cpuSeconds / events;
+    }
+  }
+
+  record Run(Backlog cold, Backlog warm) {}
+
+  /** What else is done with a loaded site. */
+  interface After {
+    After NOTHING = (site, run) -> {};
+
+    void run(Site site, Run run);
+  }
+
   private Throughput() {}
 
-  static double ofBaseline(Baseline baseline, Workload workload, Loading loading)
+  static Run of(Contender contender, Workload workload, Loading loading, After after)
       throws IOException {
-    try (var site = new Site(Build.THIS);
-        var child =
-            new Launched(
-                Build.THIS.classPath(),
-                List.of(),
-                Baseline.class.getName(),
-                site.variables(),
-                baseline.name(),
-                "" + workload.events())) {
-      child.awaitLine();
-      String name = baseline.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-      return measure(
-          name, workload.stream(), workload.events(), loading, site, child, child::awaitLine);
+    List<Event> first = contender.described() ? workload.descriptions() : List.of();
+    int half = workload.events() / 2;
+    Iterator<Event> events = workload.stream().map(contender::given).iterator();
+    try (Site site = contender.site()) {
+      List<Launched> own = contender.start(site, List.of(first.size(), half, half));
+      try {
+        Runnable finish = () -> contender.await(site, own);
+        site.fill(first.stream(), () -> {});
+        finish.run();
+        Function<String, Backlog> backlog =
+            state ->
+                measure(
+                    contender.name() + ", " + state,
+                    Stream.generate(events::next).limit(half),
+                    half,
+                    loading,
+                    site,
+                    own,
+                    finish);
+        var run = new Run(backlog.apply("cold"), backlog.apply("warm"));
+        after.run(site, run);
+        return run;
+      } finally {
+        own.forEach(Launched::close);
+      }
     }
   }
 
-  static double ofFlink(Workload workload, Loading loading) throws IOException {
-    try (var site = new Site(Build.THIS);
-        var child =
-            new Launched(
-                System.getProperty("flink.class.path"),
-                List.of("--add-opens=java.base/java.util=ALL-UNNAMED"),
-                "io.tallystream.bench.FlinkJob",
-                site.variables(),
-                "" + workload.events(),
-                Files.createDirectories(site.state()).toString())) {
-      child.awaitLine();
-      return measure(
-          "Flink", workload.stream(), workload.events(), loading, site, child, child::awaitLine);
-    }
-  }
-
-  /** Gives {@code then} the loaded site, and the seconds that loading took. */
-  static double ofTallystream(
-      String name, Build build, Workload workload, Loading loading, BiConsumer<Site, Double> then)
-      throws IOException {
-    try (var site = new Site(build);
-        Launched child = site.run()) {
-      site.awaitShown();
-      double rate =
-          measure(
-              name, workload.stream(), workload.events(), loading, site, child, site::awaitShown);
-      check(workload, site);
-      then.accept(site, workload.events() / rate);
-      return rate;
-    }
-  }
-
-  static double measure(
+  private static Backlog measure(
       String name,
       Stream<Event> events,
       int count,
       Loading loading,
       Site site,
-      Launched child,
+      List<Launched> own,
       Runnable finish) {
-    Map<String, Double> before = new HashMap<>();
+    Map<String, Double> processes = new HashMap<>();
+    Map<String, Double> threads = new HashMap<>();
     var start = new AtomicLong();
     Runnable begin =
         () -> {
-          before.putAll(site.cpu(child));
+          processes.putAll(site.cpu(own));
+          threads.putAll(own.get(0).cpuByThread());
           start.set(System.nanoTime());
         };
     try (Jedis redis = site.connect()) {
@@ -112,26 +118,32 @@ final class Throughput {
     }
     finish.run();
     double seconds = Report.secondsSince(start.get());
-    String cpu =
-        site.cpu(child).entrySet().stream()
-            .map(
-                used ->
-                    "%s %.1f"
-                        .formatted(
-                            used.getKey(),
-                            used.getValue() - before.getOrDefault(used.getKey(), 0.0)))
-            .collect(Collectors.joining(", "));
+    Map<String, Double> used = since(processes, site.cpu(own));
     Report.line(
         name + ", " + loading.name().toLowerCase(Locale.ROOT),
         "%,.0f events/s (%,d in %.1f s; CPU s: %s; peak memory %s; Redis %d MiB)",
         count / seconds,
         count,
         seconds,
-        cpu,
-        child.peakMemory(),
+        listed(used),
+        own.get(0).peakMemory(),
         site.info("used_memory") >> 20);
+    Report.line("  CPU s by thread", "%s", listed(since(threads, own.get(0).cpuByThread())));
     slowCommands(site);
-    return count / seconds;
+    return new Backlog(count, seconds, used.values().stream().mapToDouble(it -> it).sum());
+  }
+
+  private static Map<String, Double> since(Map<String, Double> before, Map<String, Double> now) {
+    Map<String, Double> used = new LinkedHashMap<>(now);
+    used.replaceAll((name, seconds) -> seconds - before.getOrDefault(name, 0.0));
+    return used;
+  }
+
+  private static String listed(Map<String, Double> seconds) {
+    return seconds.entrySet().stream()
+        .filter(used -> used.getValue() >= 0.1)
+        .map(used -> "%s %.1f".formatted(used.getKey(), used.getValue()))
+        .collect(Collectors.joining(", "));
   }
 
   /** By the clock, so a write during which Redis lost its core counts as slow. */
@@ -150,11 +162,11 @@ final class Throughput {
     }
   }
 
-  private static void check(Workload workload, Site site) {
+  /** Holds the stores against the model. */
+  static void check(Workload workload, Site site) {
     if (workload.events() <= MOST_MODELLED) {
-      var checker =
-          Checker.ofRelease1(
-              new Model(workload.stream().toList(), Site.LAYOUT.zone()), Workload.SEED);
+      List<Event> all = Stream.concat(workload.descriptions().stream(), workload.stream()).toList();
+      var checker = new Checker(new Model(all, Site.LAYOUT.zone()), Workload.SEED);
       checker.checkMysql(site.mysqlUrl());
       checker.checkRedisSample(site.api(), 50);
       return;

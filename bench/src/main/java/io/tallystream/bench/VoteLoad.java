@@ -95,7 +95,7 @@ final class VoteLoad {
   }
 
   private static double cpu(Site site, Launched node) {
-    return site.cpu(node).values().stream().mapToDouble(Double::doubleValue).sum();
+    return site.cpu(List.of(node)).values().stream().mapToDouble(Double::doubleValue).sum();
   }
 
   private static long rows(Site site, String table) {

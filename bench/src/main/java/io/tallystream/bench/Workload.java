@@ -1,19 +1,24 @@
 package io.tallystream.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tallystream.core.Event;
+import io.tallystream.core.EventType;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A week of an app's events, the same on every run: 70% views, 15% likes and unlikes, 10% logins
- * and 5% messages and reads, by 200,000 users. The 50,000 items and 5,000 channels follow Zipf's
- * law. Every event has a UUID and a time, which is up to an hour out of order.
+ * The last hour of an app's events, the same on every run: 70% views, 10% likes and unlikes, 2.5%
+ * votes, 2.5% named reactions, 10% logins and 5% messages and reads, by 200,000 users. The 50,000
+ * items and 5,000 channels follow Zipf's law. Every event has a UUID and a time, which is up to a
+ * minute out of order.
  *
- * @param hotShare the share of all events that are views or likes of the first item
+ * @param hotShare the share of all events that are about the first item
  */
 record Workload(int events, double hotShare, int users, int items) {
   static final int USERS = 200_000;
@@ -21,8 +26,10 @@ record Workload(int events, double hotShare, int users, int items) {
   static final long SEED = 1;
 
   private static final int CHANNELS = 5_000;
-  private static final Instant START = Instant.parse("2025-03-03T00:00:00Z");
-  private static final long WEEK = Duration.ofDays(7).toMillis();
+  private static final int OWNERS = 5_000;
+  private static final int TAGS = 300;
+  private static final List<String> REACTIONS = List.of("heart", "laugh", "wow");
+  private static final Instant END = Instant.now();
   private static final long HOUR = Duration.ofHours(1).toMillis();
 
   Workload(int events, double hotShare) {
@@ -31,22 +38,44 @@ record Workload(int events, double hotShare, int users, int items) {
 
   Stream<Event> stream() {
     var random = new SplittableRandom(SEED);
-    return IntStream.range(0, events).mapToObj(i -> next(random).at(time(i, random)));
+    return IntStream.range(0, events).mapToObj(i -> varied(random).at(time(i, random)));
   }
 
-  /** The same events, spread over the given time and up to a minute out of order. */
-  Stream<Event> endingAt(Instant end, Duration length) {
+  /** Gives each item an owner and three tags. */
+  List<Event> descriptions() {
     var random = new SplittableRandom(SEED);
-    return IntStream.range(0, events)
+    return IntStream.rangeClosed(1, items)
         .mapToObj(
             i ->
-                next(random)
-                    .at(
-                        end.minusMillis(
-                            length.toMillis() * (events - i) / events + random.nextLong(60_000))));
+                Event.describe(
+                        "item-" + i,
+                        "user-" + random.nextInt(OWNERS),
+                        random
+                            .ints(0, TAGS)
+                            .distinct()
+                            .limit(3)
+                            .mapToObj(tag -> "tag-" + tag)
+                            .toList())
+                    .at(END.minusMillis(2 * HOUR)))
+        .toList();
   }
 
   /** One more event of this mix, without a time. */
+  Event varied(SplittableRandom random) {
+    Event event = next(random);
+    int fifth = random.nextInt(5);
+    if (event.type() != EventType.LIKE || fifth > 1) {
+      return event;
+    }
+    String user = requireNonNull(event.user());
+    String item = requireNonNull(event.item());
+    return (fifth == 0
+            ? Event.vote(user, item, "score", random.nextInt(10) < 7 ? 1 : -1)
+            : Event.react(user, item, REACTIONS.get(random.nextInt(REACTIONS.size()))))
+        .withId(requireNonNull(event.id()));
+  }
+
+  /** The same with likes in place of votes and reactions. */
   Event next(SplittableRandom random) {
     boolean hot = random.nextDouble() < hotShare;
     String user = "user-" + random.nextInt(users);
@@ -87,6 +116,6 @@ record Workload(int events, double hotShare, int users, int items) {
   }
 
   private Instant time(int index, SplittableRandom random) {
-    return START.plusMillis((WEEK - HOUR) * index / events + random.nextLong(HOUR));
+    return END.minusMillis(HOUR * (events - index) / events + random.nextLong(60_000));
   }
 }

@@ -14,6 +14,7 @@ import io.tallystream.processors.state.Upgraded;
 import io.tallystream.topics.StoredFormat;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
@@ -29,7 +30,12 @@ final class Decider extends ContextualProcessor<Integer, byte[], String, byte[]>
 
   private final Layout layout;
   private final StoredFormat format;
+
   private final Shard.Limits limits;
+
+  /** Those of this process, which share its heap. */
+  private final Set<Decider> running;
+
   private final List<QueueFeed> feeds;
   private final Supplier<Pace> pace;
   private final EventMeters meters;
@@ -40,12 +46,14 @@ final class Decider extends ContextualProcessor<Integer, byte[], String, byte[]>
       Layout layout,
       StoredFormat format,
       Shard.Limits limits,
+      Set<Decider> running,
       List<QueueFeed> feeds,
       Supplier<Pace> pace,
       EventMeters meters) {
     this.layout = layout;
     this.format = format;
     this.limits = limits;
+    this.running = running;
     this.feeds = feeds;
     this.pace = pace;
     this.meters = meters;
@@ -59,6 +67,8 @@ final class Decider extends ContextualProcessor<Integer, byte[], String, byte[]>
   public void init(ProcessorContext<String, byte[]> context) {
     super.init(context);
     ticks.cancel();
+    running.add(this);
+
     var fresh = new Shard(new StreamStore(context.getStateStore(FACTS)), layout, limits);
     shard = fresh;
     context.<BeforeCommit>getStateStore(BEFORE_COMMIT).run(fresh::flush);
@@ -81,6 +91,11 @@ final class Decider extends ContextualProcessor<Integer, byte[], String, byte[]>
     upgrades(requireNonNull(shard));
     requireNonNull(shard)
         .take(record.value(), record.timestamp(), (event, effect) -> report(record, event, effect));
+  }
+
+  @Override
+  public void close() {
+    running.remove(this);
   }
 
   private boolean upgrades(Shard own) {

@@ -30,9 +30,13 @@ final class Pace {
   /** How a thread stands to its partitions. */
   enum Load {
     KEEPING_UP,
-    /** It has a backlog, and all shards. */
-    BEHIND_ALONE,
-    BEHIND
+    /**
+     * It has a backlog, and an open transaction holds up nobody: it has all shards, or they have
+     * routed events waiting, as those of other threads then have too.
+     */
+    BEHIND,
+    /** It has a backlog to route, for which other threads' shards are waiting. */
+    AWAITED
   }
 
   private final LongSupplier nanos;
@@ -82,8 +86,8 @@ final class Pace {
     boolean due =
         switch (load) {
           case KEEPING_UP -> now - nextCommitAt >= 0;
-          case BEHIND_ALONE -> false;
-          case BEHIND -> now - beganAt >= SLOWEST_SHARED_NANOS;
+          case BEHIND -> false;
+          case AWAITED -> now - beganAt >= SLOWEST_SHARED_NANOS;
         };
     // Nobody waits for the middle of a sweep, and its steps merge as events do.
     boolean wanted = worked || (swept && now - sweptSince >= SLOWEST_SHARED_NANOS);

@@ -28,13 +28,15 @@ final class Router extends ContextualProcessor<byte[], byte[], Integer, byte[]> 
   /** The format that brought parcels of many events. */
   private static final int PACKING = 2;
 
-  private static final int MAX_WAITING_BYTES = 32 << 10;
+  /** Parcels wait until they have this much on average, or for the commit. */
+  private static final int PARCEL_BYTES = 4 << 10;
 
   private final Intake intake;
   private final Map<String, Input> inputs;
 
   private final Supplier<Pace> pace;
   private final EventMeters meters;
+  private final long mostWaitingBytes;
 
   private record Destination(int shard, String batch) {}
 
@@ -49,6 +51,9 @@ final class Router extends ContextualProcessor<byte[], byte[], Integer, byte[]> 
 
     this.pace = pace;
     this.meters = meters;
+    int shards = intake.layout().shards(); // By default there are as many routers.
+    mostWaitingBytes =
+        Math.min((long) PARCEL_BYTES * shards, Runtime.getRuntime().maxMemory() / 32 / shards);
   }
 
   /** Called again after a failed transaction, whose events will be read again. */
@@ -91,7 +96,7 @@ final class Router extends ContextualProcessor<byte[], byte[], Integer, byte[]> 
     Encoder parcel = waiting.computeIfAbsent(to, any -> Parcels.ofMany(to.batch));
     int before = parcel.size();
     waitingBytes += event.write(parcel).size() - before;
-    if (waitingBytes > MAX_WAITING_BYTES) {
+    if (waitingBytes > mostWaitingBytes) {
       dispatch();
     }
   }

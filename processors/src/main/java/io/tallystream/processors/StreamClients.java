@@ -77,19 +77,22 @@ final class StreamClients extends DefaultKafkaClientSupplier {
   }
 
   private Pace.Load loadOf(Consumer<?, ?> consumer) {
-    long waiting = 0;
+    long toRoute = 0;
+    long toDecide = 0;
     int own = 0;
     Set<TopicPartition> restoring = consumer.paused();
     for (TopicPartition partition : consumer.assignment()) {
-      boolean routed = partition.topic().equals(routedTopic);
-      own += routed ? 1 : 0;
-      if (!restoring.contains(partition)) {
-        waiting += consumer.currentLag(partition).orElse(0) * (routed ? EVENTS_PER_PARCEL : 1);
+      long lag = restoring.contains(partition) ? 0 : consumer.currentLag(partition).orElse(0);
+      if (partition.topic().equals(routedTopic)) {
+        own++;
+        toDecide += lag * EVENTS_PER_PARCEL;
+      } else {
+        toRoute += lag;
       }
     }
-    if (waiting <= BACKLOG) {
+    if (toRoute + toDecide <= BACKLOG) {
       return Pace.Load.KEEPING_UP;
     }
-    return own == shards ? Pace.Load.BEHIND_ALONE : Pace.Load.BEHIND;
+    return own == shards || toDecide > BACKLOG ? Pace.Load.BEHIND : Pace.Load.AWAITED;
   }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.serialization.Serde;
@@ -40,7 +41,8 @@ final class TallyTopology {
     Map<String, Input> inputs =
         Arrays.stream(Input.values())
             .collect(Collectors.toMap(kafka.namespace()::topic, input -> input));
-    var limits = Shard.Limits.oneOf(layout.shards());
+    Set<Decider> running = ConcurrentHashMap.newKeySet();
+    var limits = Shard.Limits.oneOf(running::size);
     String rejects = kafka.namespace().rejectsTopic();
     var meters = new EventMeters(registry);
 
@@ -67,7 +69,9 @@ final class TallyTopology {
                 .withNumberOfPartitions(layout.shards())
                 .withStreamPartitioner(new ByShard()))
         .process(
-            () -> new Decider(layout, intake.format(), limits, feeds, Pace::ofThisThread, meters),
+            () ->
+                new Decider(
+                    layout, intake.format(), limits, running, feeds, Pace::ofThisThread, meters),
             Named.as("decide"),
             Decider.FACTS,
             Decider.BEFORE_COMMIT)

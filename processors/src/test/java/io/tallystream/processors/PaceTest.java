@@ -40,17 +40,17 @@ class PaceTest {
 
   @Test
   void aSharedBacklogGetsHalfASecondOfWorkHoweverSlowACommitIs() {
-    assertThat(commits(20, 100, Load.BEHIND, Duration.ofSeconds(1))).isEqualTo(4);
+    assertThat(commits(20, 100, Load.AWAITED, Duration.ofSeconds(1))).isEqualTo(4);
   }
 
   @Test
   void aBacklogThatHoldsUpNobodyIsLeftToTheCommitInterval() {
-    assertThat(commits(20, 100, Load.BEHIND_ALONE, Duration.ZERO)).isZero();
+    assertThat(commits(20, 100, Load.BEHIND, Duration.ZERO)).isZero();
   }
 
   @Test
   void aSweepThatHasTheThreadToItselfTakesNearlyAllOfItAndCommitsSeldom() {
-    var shard = new Shard(new SlowStore(), Layout.DEFAULT, new Shard.Limits(1 << 20, 1));
+    var shard = new Shard(new SlowStore(), Layout.DEFAULT, new Shard.Limits(() -> 1 << 20, 1));
     Encoder parcel = Parcels.ofMany();
     IntStream.range(0, 1_000)
         .forEach(i -> new Routed(EventType.LIKE, "u", "p" + i, "", "", 1).write(parcel));

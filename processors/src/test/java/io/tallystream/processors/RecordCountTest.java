@@ -20,20 +20,18 @@ class RecordCountTest extends RigTest {
       factsOf(Event.login("first").at(time));
     }
     Event view = Event.view("a", "p").withId("t").at(second(1));
-    assertThat(factsOf(view.withId("first")))
-        .as("the day's first view, indexed with its day")
-        .isEqualTo(5);
+    assertThat(factsOf(view.withId("first"))).as("the day's first view").isEqualTo(3);
     assertThat(factsOf(view)).as("another view").isEqualTo(3);
     assertThat(factsOf(view)).as("a copy").isZero();
     assertThat(factsOf(Event.view(null, "p")))
         .as("an anonymous view without id, in a new day and a kept hour")
-        .isEqualTo(4);
+        .isEqualTo(3);
     assertThat(factsOf(Event.like("a", "p").at(second(1)))).as("a like").isEqualTo(4);
     assertThat(factsOf(Event.unlike("a", "p").at(second(2)))).as("an unlike").isEqualTo(4);
     assertThat(factsOf(Event.login("a").at(second(1)))).as("a first login").isEqualTo(6);
     assertThat(factsOf(Event.login("a").at(second(2)))).as("a login the same day").isEqualTo(1);
     assertThat(factsOf(Event.login("a").at(second(86_400)))).as("one the next day").isEqualTo(2);
-    assertThat(factsOf(Event.message("a", "c", "hello"))).as("a message").isEqualTo(4);
+    assertThat(factsOf(Event.message("a", "c", "hello"))).as("a message").isEqualTo(3);
     assertThat(factsOf(Event.read("b", "c"))).as("a read").isEqualTo(1);
   }
 

@@ -14,6 +14,7 @@ import io.tallystream.topics.StoredFormat;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -164,7 +165,10 @@ public final class SimulatedThread {
             new Intake(layout, stored, origin), Map.of(INPUT, Input.LIKES), () -> pace, METERS);
     router = new SimulatedTask<>(routing, clock, ask);
     deciders =
-        Stream.generate(() -> new Decider(layout, stored, limits, List.of(), () -> pace, METERS))
+        Stream.generate(
+                () ->
+                    new Decider(
+                        layout, stored, limits, new HashSet<>(), List.of(), () -> pace, METERS))
             .limit(layout.shards())
             .map(decider -> new SimulatedTask<>(decider, clock, ask))
             .toList();

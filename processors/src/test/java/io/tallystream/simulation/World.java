@@ -68,7 +68,8 @@ final class World {
     cells = new RedisView(redis, layout);
     time.millis = now.toEpochMilli();
     logs = Stream.generate(FactLog::new).limit(shards).toList();
-    var limits = new Shard.Limits(200L << random.nextInt(12), 1 + random.nextInt(4));
+    long heap = 500L << random.nextInt(12);
+    var limits = new Shard.Limits(() -> heap, 1 + random.nextInt(4));
     thread = new SimulatedThread(layout, format, origin(), limits, logs, time, random);
     projections =
         Stream.generate(
@@ -179,7 +180,7 @@ final class World {
   }
 
   private boolean isSweeping(int shard) {
-    return new Shard(logs.get(shard).restore(), layout, Shard.Limits.oneOf(1)).isSweeping();
+    return new Shard(logs.get(shard).restore(), layout, Shard.Limits.oneOf(() -> 1)).isSweeping();
   }
 
   private void follow(int shard) {

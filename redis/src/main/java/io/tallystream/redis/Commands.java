@@ -6,6 +6,7 @@ import io.tallystream.query.internal.ShardKeys;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,7 @@ final class Commands implements Cells {
   /** Of each member, the last value that it was given; null removes it. */
   private record Edit(Structure structure, Map<String, @Nullable String> cells) {}
 
-  private final Map<String, Edit> edits = new HashMap<>();
+  private final Map<String, Edit> edits = new LinkedHashMap<>(2_048);
   private final Set<String> announced = new LinkedHashSet<>();
   private final Set<String> forRelease1 = new LinkedHashSet<>();
 

@@ -12,6 +12,7 @@ import io.tallystream.core.Namespace;
 import io.tallystream.core.TallyException;
 import io.tallystream.facts.Fact;
 import io.tallystream.facts.FactType;
+import io.tallystream.logs.Outcome;
 import io.tallystream.projection.Batching;
 import io.tallystream.projection.Checkpoint;
 import io.tallystream.projection.verify.Differences;
@@ -20,6 +21,7 @@ import io.tallystream.projection.verify.VerifiableStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -171,8 +173,11 @@ public final class MysqlStore implements VerifiableStore, AutoCloseable {
 
   @Override
   public Outcome write(int shard, Checkpoint expected, Checkpoint next, Collection<Fact> facts) {
-    List<SqlRow> rows = new ArrayList<>(facts.size());
-    var mapping = new SqlRows(shard, rows::add);
+    Map<String, List<SqlRow>> rows = new HashMap<>();
+    var mapping =
+        new SqlRows(
+            shard,
+            row -> rows.computeIfAbsent(row.table().name(), any -> new ArrayList<>()).add(row));
     facts.forEach(mapping::show);
     return change(
         shard,
@@ -181,10 +186,7 @@ public final class MysqlStore implements VerifiableStore, AutoCloseable {
         handle -> {
           for (SqlTable table : SqlRows.tables()) {
             List<SqlRow> its =
-                rows.stream()
-                    .filter(row -> row.table().name().equals(table.name()))
-                    .sorted(SqlRow.BY_KEY)
-                    .toList();
+                rows.getOrDefault(table.name(), List.of()).stream().sorted(SqlRow.BY_KEY).toList();
             table.delete(handle, its.stream().filter(row -> !row.exists()).toList());
             table.upsert(handle, its.stream().filter(SqlRow::exists).toList());
           }

@@ -13,6 +13,8 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.OpenContext;
@@ -40,7 +42,6 @@ import redis.clients.jedis.Pipeline;
  * MySQL.
  */
 public final class FlinkJob {
-  private static final int EVENTS_PER_PIPELINE = 2_000;
 
   private FlinkJob() {}
 
@@ -49,9 +50,9 @@ public final class FlinkJob {
     private static final long serialVersionUID = 1L;
   }
 
-  /** Consumes so many events. Prints a line when ready, and when done. */
+  /** Consumes backlogs of the given sizes. Prints a line when ready, and after each. */
   public static void main(String[] arguments) throws Exception {
-    Path folder = Path.of(arguments[1]);
+    Path folder = Path.of(arguments[0]);
     var settings =
         Configuration.fromMap(
             Map.of(
@@ -74,11 +75,11 @@ public final class FlinkJob {
             .setValueOnlyDeserializer(new Parse())
             .build();
     var job = StreamExecutionEnvironment.createLocalEnvironment(settings);
-    long events = Long.parseLong(arguments[0]);
+    List<Long> backlogs = Arrays.stream(arguments).skip(1).map(Long::valueOf).toList();
     job.fromSource(source, WatermarkStrategy.noWatermarks(), "events")
         .keyBy(event -> event.f2, Types.STRING)
         .process(new Decide())
-        .sinkTo(new ToRedis(events));
+        .sinkTo(new ToRedis(backlogs));
     job.execute();
   }
 
@@ -93,9 +94,9 @@ public final class FlinkJob {
       var parsed = new Parsed();
       parsed.setFields(
           event.type().label(),
-          event.user(),
+          requireNonNullElse(event.user(), ""),
           subject,
-          event.id(),
+          requireNonNullElse(event.id(), ""),
           requireNonNullElse(event.text(), ""),
           requireNonNull(event.time()).toEpochMilli());
       return parsed;
@@ -126,22 +127,24 @@ public final class FlinkJob {
     }
 
     private boolean changes(Parsed event) throws Exception {
-      if (event.f0.equals("login")) {
-        return true; // Setting a bit twice does no harm.
+      if (event.f0.equals("login") || event.f0.equals("describe")) {
+        return true; // Doing these twice does no harm.
       }
       boolean byToken = event.f0.equals("view") || event.f0.equals("message");
-      String key = byToken ? event.f3 : event.f1;
+      String key = byToken ? event.f3 : event.f4 + event.f1;
       Long before = latest.get(key);
       long next = 2 * event.f5 + (event.f0.equals("like") ? 1 : 0);
       if (before != null && (byToken || before >= next)) {
         return false;
       }
       latest.put(key, next);
-      return !event.f0.endsWith("like") || requireNonNullElse(before, 0L) % 2 != next % 2;
+      return event.f0.endsWith("like")
+          ? requireNonNullElse(before, 0L) % 2 != next % 2
+          : before == null || event.f0.equals("read");
     }
   }
 
-  private record ToRedis(long events) implements Sink<Parsed> {
+  private record ToRedis(List<Long> backlogs) implements Sink<Parsed> {
     @Override
     public SinkWriter<Parsed> createWriter(WriterInitContext context) {
       var redis = new Jedis(URI.create(System.getenv("TALLY_REDIS")), 60_000);
@@ -149,7 +152,8 @@ public final class FlinkJob {
       var writes = new DirectWrites();
       System.out.println("ready");
       return new SinkWriter<>() {
-        private long left = events;
+        private final Iterator<Long> sizes = backlogs.iterator();
+        private long left = sizes.next();
 
         @Override
         public void write(Parsed it, Context at) {
@@ -163,18 +167,20 @@ public final class FlinkJob {
                     it.f3,
                     it.f4,
                     Instant.ofEpochMilli(it.f5));
-            writes.send(event, pipeline);
+            writes.add(event, pipeline);
           }
-          if (--left % EVENTS_PER_PIPELINE == 0) {
-            pipeline.sync();
+          if (--left % DirectWrites.BATCH == 0) {
+            flush(false);
           }
           if (left == 0) {
             System.out.println("done");
+            left = sizes.hasNext() ? sizes.next() : 0;
           }
         }
 
         @Override
         public void flush(boolean end) {
+          writes.flush(pipeline);
           pipeline.sync();
         }
 

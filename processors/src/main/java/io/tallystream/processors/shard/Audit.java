@@ -27,7 +27,7 @@ import java.util.function.Consumer;
  * derived from the facts beneath it, and turns those back into events.
  */
 public final class Audit {
-  private static final Shard.Limits LIMITS = Shard.Limits.oneOf(2);
+  private static final Shard.Limits LIMITS = Shard.Limits.oneOf(() -> 2);
 
   /**
    * Something that is wrong in the facts.

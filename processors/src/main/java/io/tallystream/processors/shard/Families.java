@@ -46,6 +46,10 @@ final class Families {
     shard.derive(Derived.copy(shard.facts, DUE));
   }
 
+  void afterStep() {
+    histories.refillThosePassed();
+  }
+
   void beforeCommit() {
     histories.refill();
   }

@@ -27,6 +27,8 @@ import io.tallystream.processors.state.Sweeps;
 import io.tallystream.processors.state.Upgraded;
 import java.time.Duration;
 import java.util.function.BiConsumer;
+import java.util.function.IntSupplier;
+import java.util.function.LongSupplier;
 
 /** Takes one shard's parcels. What it does follows from its facts and its parcels alone. */
 public final class Shard {
@@ -36,12 +38,13 @@ public final class Shard {
   /**
    * How much it does at a time.
    *
-   * @param heapBytes how many bytes of changes may wait on the heap
+   * @param heapBytes how much of the heap its facts may take at the moment
    */
-  public record Limits(long heapBytes, int factsPerStep) {
-    /** A share of what the given number of shards may take together. */
-    public static Limits oneOf(int shards) {
-      return new Limits((64L << 20) / shards, 250);
+  public record Limits(LongSupplier heapBytes, int factsPerStep) {
+    /** An equal share of an eighth of the heap, among as many shards as there are at the time. */
+    public static Limits oneOf(IntSupplier shards) {
+      long all = Runtime.getRuntime().maxMemory() / 8;
+      return new Limits(() -> all / Math.max(1, shards.getAsInt()), 250);
     }
   }
 
@@ -101,6 +104,7 @@ public final class Shard {
   /** Takes one sweep a step further. */
   public void step() {
     sweeps.step();
+    families.afterStep();
   }
 
   /** Writes all that waits on the heap. It must come last in every transaction. */

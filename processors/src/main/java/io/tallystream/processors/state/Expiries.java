@@ -7,19 +7,26 @@ import io.tallystream.facts.FactType;
 import io.tallystream.facts.Scope;
 import io.tallystream.facts.TimeFacts.Due;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves horizons. It keeps an index by day of all that one may take, so that a day's expiry costs a
- * day's data. Before the upgrade there is no index, and a sweep visits all facts of its scope.
+ * Moves horizons. The first move of a scope visits all of its facts, and indexes by day what a
+ * later one may take. From then on a day's expiry costs a day's data, and a scope that nobody
+ * forgets costs nothing. Before the upgrade there is no index, so every move visits all.
  */
 public final class Expiries {
   private static final String BY_INDEX = "due-";
 
   private final ShardState shard;
+
+  /** By tag, the scopes that a type is in. */
+  private final Map<Integer, List<Scope>> scopes = new HashMap<>();
 
   Expiries(ShardState shard) {
     this.shard = shard;
@@ -36,23 +43,31 @@ public final class Expiries {
       FactType<K, V> type,
       BiFunction<K, V, List<LocalDate>> days,
       Consumer<K> expire) {
-    shard.sweeps.on(scope.label(), type, expire);
+    List<Scope> own = scopes.computeIfAbsent(type.tag(), any -> new ArrayList<>());
+    own.add(scope);
+    Facts.Watcher<K, V> index =
+        (key, before, after) -> {
+          if (isIndexed(own)) {
+            List<LocalDate> was = before == null ? List.of() : days.apply(key, before);
+            List<LocalDate> now = after == null ? List.of() : days.apply(key, after);
+            putOthers(type, key, was, now, null);
+            putOthers(type, key, now, was, true);
+          }
+        };
+    Consumer<K> enter = key -> index.changed(key, null, shard.facts.get(type, key));
+    shard.sweeps.on(scope.label(), type, expire.andThen(enter));
     shard.sweeps.on(
         BY_INDEX + scope.label(),
         type.tag(),
         sweep ->
             new KeyRange(
                 DUE,
-                firstKey(
-                    type,
-                    sweep.closedBefore() == 0
-                        ? LocalDate.EPOCH
-                        : shard.calendar.dayOf(sweep.closedBefore())),
+                firstKey(type, shard.calendar.dayOf(sweep.closedBefore())),
                 firstKey(type, shard.calendar.dayOf(sweep.until() - 1).plusDays(1))),
         due -> expire.accept(type.key(DUE.key(due).fact())));
-    if (shard.facts.watch(type, (key, before, after) -> index(type, key, days, before, after))) {
-      shard.sweeps.on(
-          Upgraded.FILL, type, key -> index(type, key, days, null, shard.facts.get(type, key)));
+    if (own.size() == 1) {
+      shard.facts.watch(type, index);
+      shard.sweeps.on(Upgraded.FILL, type, enter);
     }
   }
 
@@ -78,23 +93,17 @@ public final class Expiries {
   private void move(Scope scope, long before) {
     long from = shard.horizons.of(scope);
     if (shard.horizons.move(scope, before)) {
-      boolean indexed = shard.upgraded.yet() && scope != Scope.HOURS;
+      boolean indexed = from > 0 && shard.upgraded.yet() && scope != Scope.HOURS;
       shard.sweeps.begin((indexed ? BY_INDEX : "") + scope.label(), "", before, from);
     }
   }
 
-  private <K, V> void index(
-      FactType<K, V> type,
-      K key,
-      BiFunction<K, V, List<LocalDate>> days,
-      @Nullable V before,
-      @Nullable V after) {
-    if (shard.upgraded.yet()) {
-      List<LocalDate> was = before == null ? List.of() : days.apply(key, before);
-      List<LocalDate> now = after == null ? List.of() : days.apply(key, after);
-      putOthers(type, key, was, now, null);
-      putOthers(type, key, now, was, true);
+  private boolean isIndexed(List<Scope> ofType) {
+    boolean forgetting = false;
+    for (Scope scope : ofType) {
+      forgetting |= shard.horizons.of(scope) > 0;
     }
+    return forgetting && shard.upgraded.yet();
   }
 
   private <K> void putOthers(

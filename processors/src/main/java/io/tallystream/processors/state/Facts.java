@@ -9,25 +9,21 @@ import io.tallystream.facts.Encoder;
 import io.tallystream.facts.Fact;
 import io.tallystream.facts.FactType;
 import io.tallystream.facts.store.SortedStore;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The facts of one shard. Changes wait in hash maps until {@link #flush}, which comes inside every
+ * The facts of one shard. Changes wait on the heap until {@link #flush}, which comes inside every
  * transaction, so a fact that changes often costs one record per commit. Hot facts also stay on the
  * heap from one commit to the next, which is why an instance must not outlive a failed transaction.
  */
 public final class Facts {
-  private static final byte[] DELETED = {};
-  private static final long ENTRY_OVERHEAD_BYTES = 100;
-
   /** Facts that are not hot seldom merge, and cost less if they go while in the CPU's cache. */
   private static final int COLD_SHARE = 32;
 
@@ -36,62 +32,25 @@ public final class Facts {
     void changed(K key, @Nullable V before, @Nullable V after);
   }
 
-  /** The heap's share of one type. */
-  private static final class Table {
-    final boolean hot;
-    final Map<Fact, byte[]> pending = new HashMap<>();
-    long pendingBytes;
-
-    /** Most shards have no fact of most types, and then need no look-up. */
-    boolean empty;
-
-    /** The fact that was read or put last, since a decision often comes back with the same key. */
-    @Nullable Object lastKey;
-
-    @Nullable Object lastValue;
-
-    @Nullable Watcher<?, ?> watcher;
-
-    Table(boolean hot, boolean empty) {
-      this.hot = hot;
-      this.empty = empty;
-    }
-  }
-
   private final SortedStore store;
-  private final long maxPendingBytes;
-  private final @Nullable Table[] tables = new Table[FactType.TAGS];
-  private final Map<Fact, byte[]> flushedHot = new LinkedHashMap<>(16, 0.75f, true);
-  private long pendingBytes;
-  private long flushedBytes;
+  private final LongSupplier mostBytes;
+  private final @Nullable FactTable<?, ?>[] tables = new FactTable<?, ?>[FactType.TAGS];
+  private long bytes;
   private long changes;
   private boolean holding;
 
-  public Facts(SortedStore store, long maxPendingBytes) {
+  /** Keeps no more on the heap than {@code mostBytes} says at the time. */
+  public Facts(SortedStore store, LongSupplier mostBytes) {
     this.store = store;
-    this.maxPendingBytes = maxPendingBytes;
+    this.mostBytes = mostBytes;
   }
 
-  @SuppressWarnings({"unchecked", "ReferenceEquality"}) // One type to a table; equals is slow.
   public <K, V> @Nullable V get(FactType<K, V> type, K key) {
-    Table table = table(type);
-    if (!table.empty && key != table.lastKey) {
-      table.lastValue = read(table, type, key);
-      table.lastKey = key;
-    }
-    return (V) table.lastValue;
-  }
-
-  private <K, V> @Nullable V read(Table table, FactType<K, V> type, K key) {
-    Fact encoded = type.fact(key, null);
-    byte[] value = table.pending.get(encoded);
-    if (value == null && table.hot) {
-      value = flushedHot.get(encoded);
-    }
-    if (value == null) {
-      value = store.get(encoded.key());
-    }
-    return value == null || value == DELETED ? null : type.decodeValue(value);
+    FactTable<K, V> table = table(type);
+    long before = table.bytes();
+    V value = table.get(key);
+    grown(table, before);
+    return value;
   }
 
   public <K, V> V get(FactType<K, V> type, K key, V absent) {
@@ -99,27 +58,15 @@ public final class Facts {
   }
 
   /** Gives a fact its value or, with null, removes it. */
-  @SuppressWarnings("unchecked") // A table's watcher is of its type.
   public <K, V> void put(FactType<K, V> type, K key, @Nullable V value) {
-    Table table = table(type);
+    FactTable<K, V> table = table(type);
     if (table.watcher != null) {
-      ((Watcher<K, V>) table.watcher).changed(key, get(type, key), value);
+      table.watcher.changed(key, get(type, key), value);
     }
-    byte[] bytes = value == null ? DELETED : type.encodeValue(value);
-    long growth = put(table.pending, type.fact(key, null), bytes);
-    table.empty = false;
-    table.lastKey = key;
-    table.lastValue = value;
-    table.pendingBytes += growth;
-    pendingBytes += growth;
+    long before = table.bytes();
+    table.put(key, value);
     changes += type == SWEEP || type == UPKEEP ? 0 : 1;
-    if (holding) {
-      return;
-    } else if (pendingBytes > maxPendingBytes) {
-      flush();
-    } else if (!table.hot && table.pendingBytes > maxPendingBytes / COLD_SHARE) {
-      flush(table);
-    }
+    grown(table, before);
   }
 
   /** Puts the value, unless it is the one that absence stands for. */
@@ -129,20 +76,15 @@ public final class Facts {
 
   /** Makes several changes without writing out any value that lies between them. */
   public void together(Runnable work) {
-    if (pendingBytes > maxPendingBytes) {
-      flush();
-    }
+    freeIfFull();
     holding = true;
     work.run();
     holding = false;
   }
 
-  /** Tells a watcher of every change to a type, and says so, unless the type has one already. */
-  public <K, V> boolean watch(FactType<K, V> type, Watcher<K, V> watcher) {
-    Table table = table(type);
-    boolean first = table.watcher == null;
-    table.watcher = first ? watcher : table.watcher;
-    return first;
+  /** Tells one watcher of every change to a type. */
+  public <K, V> void watch(FactType<K, V> type, Watcher<K, V> watcher) {
+    table(type).watcher = watcher;
   }
 
   /** Changes a count, which is absent while it is 0. */
@@ -157,8 +99,8 @@ public final class Facts {
 
   /** The first {@code limit} facts of a range. */
   public List<Fact> scan(KeyRange range, int limit) {
-    Table table = table(range.type());
-    if (table.empty || Arrays.compareUnsigned(range.from(), range.before()) >= 0) {
+    FactTable<?, ?> table = table(range.type());
+    if (table.isEmpty() || Arrays.compareUnsigned(range.from(), range.before()) >= 0) {
       return List.of();
     }
     flush(table);
@@ -177,9 +119,9 @@ public final class Facts {
     all(type, type.prefix()).forEach(fact -> visitor.accept(fact.getKey(), fact.getValue()));
   }
 
-  /** Writes in key order, which RocksDB takes faster and which keeps a user's facts together. */
+  /** Writes all changes, in the order of their keys. */
   public void flush() {
-    for (Table table : tables) {
+    for (FactTable<?, ?> table : tables) {
       if (table != null) {
         flush(table);
       }
@@ -190,43 +132,38 @@ public final class Facts {
     flush(table(type));
   }
 
-  private void flush(Table table) {
-    if (table.pending.isEmpty()) {
-      return;
-    }
-    List<Fact> sorted = new ArrayList<>(table.pending.size());
-    table.pending.forEach(
-        (key, value) -> {
-          sorted.add(new Fact(key.key(), value == DELETED ? null : value));
-          flushedBytes += table.hot ? put(flushedHot, key, value) : 0;
-        });
-    sorted.sort(Fact.BY_KEY);
-    table.pending.clear();
-    pendingBytes -= table.pendingBytes;
-    table.pendingBytes = 0;
-    store.putAll(sorted);
-    for (var oldest = flushedHot.entrySet().iterator();
-        flushedBytes > maxPendingBytes / 2;
-        oldest.remove()) {
-      var hot = oldest.next();
-      flushedBytes -= hot.getKey().key().length + hot.getValue().length + ENTRY_OVERHEAD_BYTES;
+  private void flush(FactTable<?, ?> table) {
+    bytes -= table.bytes();
+    table.flush();
+    bytes += table.bytes();
+  }
+
+  private void grown(FactTable<?, ?> table, long before) {
+    bytes += table.bytes() - before;
+    if (table.bytes() > before && !holding) {
+      if (!table.hot && table.bytes() > mostBytes.getAsLong() / COLD_SHARE) {
+        flush(table);
+      }
+      freeIfFull();
     }
   }
 
-  private Table table(FactType<?, ?> type) {
-    Table table = tables[type.tag()];
+  /** What is still busy is read again once, which costs less than keeping an order of use. */
+  private void freeIfFull() {
+    if (bytes > mostBytes.getAsLong()) {
+      flush();
+      Arrays.stream(tables).filter(Objects::nonNull).forEach(FactTable::clear);
+      bytes = 0;
+    }
+  }
+
+  @SuppressWarnings("unchecked") // A tag has one type.
+  private <K, V> FactTable<K, V> table(FactType<K, V> type) {
+    FactTable<?, ?> table = tables[type.tag()];
     if (table == null) {
-      byte[] prefix = type.prefix().toBytes();
-      boolean empty = store.scan(prefix, SortedStore.beyond(prefix), 1).isEmpty();
-      table = new Table(type.has(FactType.Trait.HOT), empty);
+      table = new FactTable<>(type, store);
       tables[type.tag()] = table;
     }
-    return table;
-  }
-
-  /** Says by how many bytes the map has grown. */
-  private static long put(Map<Fact, byte[]> map, Fact key, byte[] value) {
-    byte[] older = map.put(key, value);
-    return value.length + (older == null ? key.key().length + ENTRY_OVERHEAD_BYTES : -older.length);
+    return (FactTable<K, V>) table;
   }
 }

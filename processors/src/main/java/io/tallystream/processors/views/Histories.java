@@ -56,8 +56,22 @@ public final class Histories {
 
   /** Comes last in every transaction. */
   public void refill() {
-    falls.forEach(this::refill);
-    falls.clear();
+    refillAllBut(0);
+  }
+
+  /**
+   * Comes after a sweep's step, which may have stopped within its last user. Later on, a scan of a
+   * history that is empty would have to pass the tombstones of all the users who follow it.
+   */
+  public void refillThosePassed() {
+    refillAllBut(1);
+  }
+
+  private void refillAllBut(int last) {
+    for (var oldest = falls.entrySet().iterator(); falls.size() > last; oldest.remove()) {
+      Map.Entry<String, Fall> fall = oldest.next();
+      refill(fall.getKey(), fall.getValue());
+    }
   }
 
   private void refill(String user, Fall fall) {

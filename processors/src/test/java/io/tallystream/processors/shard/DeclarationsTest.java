@@ -40,7 +40,7 @@ class DeclarationsTest {
           MEMBER_COUNT);
 
   private final ShardState shard =
-      new Shard(new MemoryStore(), ShardRig.LAYOUT, Shard.Limits.oneOf(1)).state;
+      new Shard(new MemoryStore(), ShardRig.LAYOUT, Shard.Limits.oneOf(() -> 1)).state;
 
   @Test
   void everyEventIsDecided() {

@@ -69,7 +69,7 @@ final class ShardRig implements SortedStore {
   }
 
   void restart(Layout layout) {
-    shard = new Shard(this, layout, Shard.Limits.oneOf(1));
+    shard = new Shard(this, layout, Shard.Limits.oneOf(() -> 1));
   }
 
   List<Effect> send(Event... events) {

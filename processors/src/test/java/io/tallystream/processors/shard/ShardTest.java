@@ -149,7 +149,7 @@ class ShardTest {
   }
 
   private void take(byte[]... parcels) {
-    var shard = new Shard(store, LAYOUT, Shard.Limits.oneOf(1));
+    var shard = new Shard(store, LAYOUT, Shard.Limits.oneOf(() -> 1));
     Stream.of(parcels)
         .forEach(parcel -> shard.take(parcel, NOW.toEpochMilli(), (event, effect) -> {}));
     while (shard.isSweeping()) {

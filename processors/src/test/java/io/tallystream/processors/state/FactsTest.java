@@ -17,7 +17,7 @@ class FactsTest {
 
   @Test
   void changesWaitUntilAFlushButAScanOfTheirTypeSeesThem() {
-    var facts = new Facts(store, 1 << 20);
+    var facts = new Facts(store, () -> 1 << 20);
     facts.put(CUTOFF, "u", 1L);
     facts.add(CHANNEL_TOTALS, "c", 2);
     assertThat(store.withPrefix(new byte[0])).isEmpty();
@@ -31,7 +31,7 @@ class FactsTest {
     var random = new Random(Seed.VALUE);
     for (long heap : List.of(1L, 500L, 5_000L)) {
       var own = new MemoryStore();
-      var facts = new Facts(own, heap);
+      var facts = new Facts(own, () -> heap);
       Map<String, Long> expected = new HashMap<>();
       for (int i = 0; i < 2_000; i++) {
         String key = "c" + random.nextInt(40);
@@ -42,7 +42,7 @@ class FactsTest {
       }
       facts.flush();
       expected.values().removeIf(count -> count == 0);
-      assertThat(new Facts(own, heap).all(CHANNEL_TOTALS, CHANNEL_TOTALS.prefix()))
+      assertThat(new Facts(own, () -> heap).all(CHANNEL_TOTALS, CHANNEL_TOTALS.prefix()))
           .containsExactlyInAnyOrderElementsOf(expected.entrySet());
     }
   }
