@@ -18,6 +18,11 @@ final class Leaders {
     return entry.score() > 0 && (best.size() < limit || entry.compareTo(best.last()) < 0);
   }
 
+  /** The same for any entry with this score. */
+  boolean couldTake(long score) {
+    return score > 0 && (best.size() < limit || score >= best.last().score());
+  }
+
   void offer(Entry entry) {
     if (wouldTake(entry) && best.add(entry) && best.size() > limit) {
       best.pollLast();

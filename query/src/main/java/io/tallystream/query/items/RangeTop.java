@@ -7,6 +7,7 @@ import io.tallystream.query.internal.Pages;
 import io.tallystream.query.internal.Reading;
 import io.tallystream.query.internal.Reply;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -19,10 +20,11 @@ import java.util.stream.Stream;
  * The exact top over several days, by a threshold algorithm that only reads, in short steps. Hours
  * are taken like days.
  *
- * <p>Shard by shard, it reads each day's sorted set from the top, ever deeper. What an item has in
- * the unread parts is at most the sum of the scores at which reading stopped. Once that cannot lift
- * an unseen item into the top, it looks up the seen items that it could still lift, unless reading
- * on is cheaper.
+ * <p>It takes the shards in the order of their highest scores, and passes over those that have too
+ * little. In the others, it reads each day's sorted set from the top, ever deeper. What an item has
+ * in the unread parts is at most the sum of the scores at which reading stopped. Once that cannot
+ * lift an unseen item into the top, it looks up the seen items that it could still lift, unless
+ * reading on is cheaper.
  *
  * <p>A day is read only as far as its sums are above 0. The rest cannot lift an item, and what it
  * takes away is found when the item is looked up.
@@ -51,10 +53,21 @@ final class RangeTop {
   /** Each span, a day or an hour, has a sorted set in every shard. */
   List<Entry> find(List<String> spans, List<Tops.Board> boards) {
     for (Tops.Board board : boards) {
-      List<List<String>> present = Spans.present(reading, spans, board);
-      reading.shards().forEach(shard -> new Search(shard).run(present.get(shard)));
+      List<List<Entry>> present = Spans.present(reading, spans, board);
+      List<Long> most = present.stream().map(RangeTop::most).toList();
+      for (int shard :
+          reading.shards().stream().sorted(Comparator.comparing(most::get).reversed()).toList()) {
+        if (best.couldTake(most.get(shard))) {
+          new Search(shard).run(present.get(shard).stream().map(Entry::id).toList());
+        }
+      }
     }
     return best.toList();
+  }
+
+  /** The most that any item of a shard can have. */
+  private static long most(List<Entry> peaks) {
+    return peaks.stream().mapToLong(peak -> Math.max(0, peak.score())).reduce(0, Sums::add);
   }
 
   private boolean wouldEnter(long count, String item) {

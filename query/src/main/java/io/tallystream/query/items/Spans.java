@@ -4,6 +4,7 @@ import io.tallystream.core.Measure;
 import io.tallystream.query.Days;
 import io.tallystream.query.internal.Chunks;
 import io.tallystream.query.internal.Command;
+import io.tallystream.query.internal.Entry;
 import io.tallystream.query.internal.Reading;
 import io.tallystream.query.internal.Reply;
 import io.tallystream.query.internal.Script;
@@ -28,10 +29,10 @@ final class Spans {
 
   private Spans() {}
 
-  /** For each shard, those of the spans' sorted sets that exist. */
-  static List<List<String>> present(
+  /** For each shard, those of the spans' sorted sets that exist, each with its highest score. */
+  static List<List<Entry>> present(
       Reading reading, List<String> spans, BiFunction<ShardKeys, String, String> key) {
-    List<List<String>> present = new ArrayList<>();
+    List<List<Entry>> present = new ArrayList<>();
     reading.shards().forEach(shard -> present.add(new ArrayList<>()));
     for (List<String> step : Chunks.of(spans, KEYS_PER_CALL)) {
       List<Reading.Call> calls = new ArrayList<>();
@@ -41,7 +42,12 @@ final class Spans {
         calls.add(new Reading.Call(shard, sets, List.of()));
       }
       Iterator<Reply> replies = reading.run(PRESENT, calls).iterator();
-      present.forEach(sets -> sets.addAll(replies.next().texts()));
+      for (Reading.Call call : calls) {
+        for (List<Reply> set : Chunks.of(replies.next().list(), 2)) {
+          String name = call.keys().get((int) set.get(0).number());
+          present.get(call.shard()).add(new Entry(set.get(1).number(), name));
+        }
+      }
     }
     return present;
   }
@@ -58,6 +64,7 @@ final class Spans {
               .flatMap(
                   by -> present(reading, days, (keys, day) -> keys.top(by.label(), day)).stream())
               .flatMap(List::stream)
+              .map(Entry::id)
               .map(key -> LocalDate.parse(key.substring(key.lastIndexOf(':') + 1)))
               .max(Comparator.naturalOrder());
       if (last.isPresent()) {
