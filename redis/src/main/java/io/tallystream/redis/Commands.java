@@ -2,6 +2,7 @@ package io.tallystream.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tallystream.query.internal.Chunks;
 import io.tallystream.query.internal.ShardKeys;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -67,16 +68,17 @@ final class Commands implements Cells {
   }
 
   private static void add(List<CommandArguments> all, String name, Edit edit) {
+    byte[] key = name.getBytes(UTF_8);
     List<String> removed = new ArrayList<>();
     List<String> added = new ArrayList<>();
     // Redis doubles a string that grows. A shard's first block may stay small; others begin whole.
     if (edit.structure == Structure.BITMAP && !name.endsWith(":0")) {
-      Collections.addAll(added, "INCRBY", "u1", LAST_BIT, "0");
+      add(all, Command.BITFIELD, key, List.of("INCRBY", "u1", LAST_BIT, "0"), 4);
     }
     edit.cells.forEach(
         (member, value) -> {
           if (edit.structure == Structure.BITMAP) {
-            Collections.addAll(added, "SET", "u1", member, value == null ? "0" : "1");
+            Collections.addAll(added, member, value == null ? "0" : "1");
           } else if (value == null) {
             removed.add(member);
           } else if (edit.structure == Structure.SET) {
@@ -87,7 +89,6 @@ final class Commands implements Cells {
             Collections.addAll(added, value, member);
           }
         });
-    byte[] key = name.getBytes(UTF_8);
     switch (edit.structure) {
       case HASH -> {
         add(all, Command.HDEL, key, removed, 1);
@@ -101,7 +102,11 @@ final class Commands implements Cells {
         add(all, Command.ZREM, key, removed, 1);
         add(all, Command.ZADD, key, added, 2);
       }
-      case BITMAP -> add(all, Command.BITFIELD, key, added, 4);
+      // Not BITFIELD, which in Kvrocks counts a byte's bits from the other end than GETBIT does.
+      case BITMAP ->
+          Chunks.of(added, 2)
+              .forEach(
+                  bit -> all.add(new CommandArguments(Command.SETBIT).add(key).addObjects(bit)));
     }
     if (edit.structure == Structure.HISTORY && !added.isEmpty()) {
       all.add(new CommandArguments(Command.ZREMRANGEBYRANK).add(key).add(0).add(LAST_RANK_TO_TRIM));
