@@ -101,7 +101,7 @@ final class Assignment implements GroupMember.Share {
 
   @Override
   public void release() {
-    target.heap().release(shard);
+    dropFollower();
     try {
       target.store().release(shard);
     } catch (RuntimeException e) {
@@ -156,9 +156,16 @@ final class Assignment implements GroupMember.Share {
     reading = true;
   }
 
-  private void detach(Duration delay) {
+  private void dropFollower() {
     target.heap().release(shard);
-    follower = null;
+    if (follower != null) {
+      follower.close();
+      follower = null;
+    }
+  }
+
+  private void detach(Duration delay) {
+    dropFollower();
     reading = false;
     retryAt = System.nanoTime() + delay.toNanos();
     consumer.pause(List.of(partition));

@@ -92,6 +92,10 @@ final class Batch {
         && now - intervalBegan < LONGEST_MERGE;
   }
 
+  boolean wants(byte[] key) {
+    return wanted.get(key[0] & 0xFF);
+  }
+
   void add(Fact fact, long now) {
     readAt = now;
     readInInterval++;

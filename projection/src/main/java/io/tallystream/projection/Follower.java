@@ -1,5 +1,7 @@
 package io.tallystream.projection;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tallystream.facts.Fact;
 import io.tallystream.projection.Checkpoint.Phase;
 import io.tallystream.projection.FactSource.End;
@@ -15,10 +17,13 @@ import org.jspecify.annotations.Nullable;
  * empty batches, so it notices an emptied store without any events. It stops that when Kafka is
  * silent: the group may have given the shard to another process, which those writes would keep out.
  *
+ * <p>A shard that is not ready is read twice: first only to find each fact's {@linkplain
+ * LastRecords last record}, and then to write those.
+ *
  * <p>If the shard lacks a type of fact, the follower takes turns: it replays that type for a
  * second, then catches up with the others, until the replay reaches the checkpoint's offset.
  */
-final class Follower {
+final class Follower implements AutoCloseable {
   /** The store has moved under this follower, which is of no more use. */
   static final class Refused extends Exception {
     private static final long serialVersionUID = 1L;
@@ -47,11 +52,22 @@ final class Follower {
   private boolean refilling;
   private long turnEndsAt;
 
+  /** Null once all that it covers has been read for the second time. */
+  private @Nullable LastRecords lastRecords;
+
+  private boolean surveying;
+
   private Follower(int shard, Target target, ShardWriter writer) {
     this.shard = shard;
     this.target = target;
     this.writer = writer;
     readingSince = target.clock().millis();
+    surveying = !checkpoint().ready();
+    if (surveying) {
+      long from = isWiping() ? 0 : checkpoint().offset();
+      lastRecords =
+          new LastRecords(from, target.heap().evenShare(target.topic().layout().shards()));
+    }
     batch = emptyBatch();
   }
 
@@ -65,6 +81,9 @@ final class Follower {
 
   /** Where the records that it is given next must begin. */
   OffsetAndMetadata position() {
+    if (surveying && requireNonNull(lastRecords).end() > batch.offset()) {
+      return new OffsetAndMetadata(lastRecords.end());
+    }
     Optional<Integer> epoch = Optional.of(batch.leaderEpoch()).filter(known -> known >= 0);
     return new OffsetAndMetadata(batch.offset(), epoch, "");
   }
@@ -79,6 +98,10 @@ final class Follower {
 
   /** Takes what one poll brought. Transaction markers put {@code next} beyond the last record. */
   void accept(List<ConsumerRecord<byte[], byte[]>> records, OffsetAndMetadata next) throws Refused {
+    if (surveying) {
+      survey(requireNonNull(lastRecords), records, next);
+      return;
+    }
     long now = target.clock().millis();
     if (batch.offset() == checkpoint().offset()) {
       batch.beginInterval(now);
@@ -89,13 +112,26 @@ final class Follower {
       if (refilling && record.offset() >= checkpoint().offset()) {
         break;
       }
-      batch.add(new Fact(record.key(), record.value()), now);
+      var fact = new Fact(record.key(), record.value());
+      if (lastRecords == null || !lastRecords.isReplaced(fact, record.offset())) {
+        batch.add(fact, now);
+      }
       if (batch.isFull(mostHeap)) {
         batch.reach(record.offset() + 1, record.leaderEpoch());
         write();
       }
     }
     batch.reach(next.offset(), next.leaderEpoch());
+  }
+
+  private void survey(
+      LastRecords last, List<ConsumerRecord<byte[], byte[]>> records, OffsetAndMetadata next) {
+    for (ConsumerRecord<byte[], byte[]> record : records) {
+      if (batch.wants(record.key())) {
+        last.note(record.key(), record.offset());
+      }
+    }
+    last.reach(next.offset());
   }
 
   /**
@@ -116,7 +152,12 @@ final class Follower {
       goal = target.topic().end(shard);
     }
     End end = goal != null && isRecent(goal, now) ? goal : null;
-    boolean caughtUp = end != null && batch.offset() >= end.offset();
+    if (surveying) {
+      return end != null && endSurvey(end, now);
+    } else if (lastRecords != null && batch.offset() >= lastRecords.end()) {
+      close();
+    }
+    boolean caughtUp = end != null && batch.offset() >= end.offset() && lastRecords == null;
     boolean due =
         batch.offset() == checkpoint().offset()
             ? end != null && now - writtenAt >= HEARTBEAT.toMillis()
@@ -131,6 +172,19 @@ final class Follower {
       write();
     }
     return false;
+  }
+
+  /** Says whether the second reading is to begin. Until then, it only keeps its claim alive. */
+  private boolean endSurvey(End end, long now) throws Refused {
+    long reached = requireNonNull(lastRecords).end();
+    if (reached < end.offset()) {
+      if (now - writtenAt >= HEARTBEAT.toMillis()) {
+        write();
+      }
+      return false;
+    }
+    surveying = false;
+    return reached > batch.offset() || writeIfDue();
   }
 
   private boolean isBatchDue(long now) {
@@ -180,11 +234,20 @@ final class Follower {
             checkpoint().upkeep())
         : new Batch(
             target,
-            writer.batching(),
+            lastRecords == null ? writer.batching() : writer.batching().unmerged(),
             coverage.projected(),
             checkpoint().offset(),
             checkpoint().leaderEpoch(),
             checkpoint().upkeep());
+  }
+
+  /** Frees what the first reading has found. */
+  @Override
+  public void close() {
+    if (lastRecords != null) {
+      lastRecords.close();
+      lastRecords = null;
+    }
   }
 
   private Coverage refilled() {

@@ -22,6 +22,11 @@ final class HeapBudget {
     return bytes / busy.size();
   }
 
+  /** What each shard may take if all want it at once. */
+  long evenShare(int shards) {
+    return bytes / shards;
+  }
+
   void release(int shard) {
     busy.remove(shard);
   }

@@ -23,7 +23,7 @@ class CoverageTest extends Rig {
     log.add(CUTOFF.fact("u1", null));
     store.types = Set.of(CHANNEL_TOTALS);
     attach();
-    run(100);
+    run(200);
     generation = stored().generation();
     store.types = Set.of(CHANNEL_TOTALS, CUTOFF);
     factsPerPoll = 7;

@@ -20,6 +20,8 @@ import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.Uuid;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FollowerTest extends Rig {
   @BeforeEach
@@ -86,7 +88,7 @@ class FollowerTest extends Rig {
     layout = new Layout(256, layout.zone());
     attach();
     addCounts(10_000);
-    run(100);
+    run(200);
     assertThat(store.batchSizes).containsExactly(10_000);
 
     IntStream.range(1, 256).forEach(heap::shareOf);
@@ -95,6 +97,25 @@ class FollowerTest extends Rig {
     assertThat(store.batchSizes.stream().skip(1))
         .isNotEmpty()
         .allMatch(size -> size * 120L * 256 <= 64 << 20);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {64 << 20, 8 << 10})
+  void aRefillIsGivenEachFactOnceAndNothingThatWasErasedSince(long heapBytes) throws Refused {
+    heap = new HeapBudget(heapBytes);
+    batching = new Batching(10, Duration.ZERO, 20);
+    factsPerPoll = 70;
+    IntStream.range(0, 5).forEach(round -> addCounts(200));
+    IntStream.range(1, 200).forEach(i -> log.add(CHANNEL_TOTALS.fact("c" + i, null)));
+    store.dropCheckpoint(0);
+
+    attach();
+    run(5_000);
+
+    assertThat(stored().ready()).isTrue();
+    assertThat(store.batchSizes.stream().mapToInt(size -> size).sum()).isEqualTo(200);
+    assertThat(store.mostFacts).isEqualTo(1);
+    assertThat(shown(CHANNEL_TOTALS, "c0")).isEqualTo(800);
   }
 
   @Test
@@ -143,7 +164,7 @@ class FollowerTest extends Rig {
     assertThat(stored().ready()).isFalse();
 
     sampling = true;
-    run(100);
+    run(200);
 
     assertThat(stored().ready()).isTrue();
     assertThat(store.facts).hasSize(3);

@@ -2,6 +2,7 @@ package io.tallystream.projection;
 
 import io.tallystream.facts.Fact;
 import io.tallystream.facts.FactType;
+import io.tallystream.logs.Outcome;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,6 +16,7 @@ final class HeapStore implements Store {
   final Map<String, String> fields = new HashMap<>();
   final Map<Fact, Fact> facts = new HashMap<>();
   final List<Integer> batchSizes = new ArrayList<>();
+  int mostFacts;
   int mostBatches = Integer.MAX_VALUE;
   Set<FactType<?, ?>> types = Set.of();
   Set<FactType<?, ?>> late = Set.of();
@@ -68,6 +70,7 @@ final class HeapStore implements Store {
       return Outcome.REFUSED;
     }
     batch.forEach(fact -> facts.compute(fact, (key, old) -> fact.value() == null ? null : fact));
+    mostFacts = Math.max(mostFacts, facts.size());
     if (!batch.isEmpty()) {
       batchSizes.add(batch.size());
     }

@@ -23,7 +23,7 @@ class Rig implements FactSource {
   String id = "topic";
   Duration tombstoneLife = Duration.ofDays(10);
   long now = Instant.parse("2026-01-01T00:00:00Z").toEpochMilli();
-  final HeapBudget heap = new HeapBudget(64 << 20);
+  HeapBudget heap = new HeapBudget(64 << 20);
   long kafkaAhead;
   int factsPerPoll = Integer.MAX_VALUE;
   boolean sampling = true;
