@@ -34,7 +34,7 @@ final class Schema {
   }
 
   /** The last migration, which need not bring a table. A test holds it to the files. */
-  static final int LATEST = 15;
+  static final int LATEST = 18;
 
   private final Database database;
   private final Namespace namespace;

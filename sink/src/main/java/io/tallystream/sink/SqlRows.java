@@ -21,6 +21,8 @@ import io.tallystream.facts.ItemFacts.About;
 import io.tallystream.facts.Latest;
 import io.tallystream.facts.Mappings;
 import io.tallystream.facts.ScoreFacts.Score;
+import io.tallystream.facts.ShardFacts;
+import io.tallystream.facts.VoteFacts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -49,6 +51,7 @@ public final class SqlRows {
     reactions();
     namedReactions();
     votes();
+    bans();
     activity();
     messages();
     TABLES.sort(Comparator.comparingInt(SqlTable::since));
@@ -186,6 +189,27 @@ public final class SqlRows {
                         it.value(),
                         datetime(it.latest().time()),
                         to.shard)));
+    SqlTable ballots = table(16, "tallystream_ballots", "item_id, name", "spread, shard");
+    MAPPINGS.on(
+        VoteFacts.BALLOTS,
+        (key, all, to) ->
+            to.row(
+                ballots,
+                List.of(key.item(), key.name()),
+                all == null || all.values().isEmpty() ? null : all,
+                it -> List.of(SqlTexts.spread(it.values()), to.shard)));
+  }
+
+  private static void bans() {
+    SqlTable bans = table(17, "tallystream_bans", "user_id, shard", "banned");
+    MAPPINGS.on(
+        ShardFacts.ALLOWED,
+        (user, allowed, to) ->
+            to.row(
+                bans,
+                List.of(user, to.shard),
+                allowed,
+                it -> List.of(ShardFacts.isBan(it) ? 1 : 0)));
   }
 
   private static void activity() {

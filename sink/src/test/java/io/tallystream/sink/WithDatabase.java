@@ -20,7 +20,9 @@ import io.tallystream.facts.ReactionFacts;
 import io.tallystream.facts.ReactionFacts.Like;
 import io.tallystream.facts.ScoreFacts.Score;
 import io.tallystream.facts.ScoreFacts.ScoreKey;
+import io.tallystream.facts.ShardFacts;
 import io.tallystream.facts.Span;
+import io.tallystream.facts.VoteFacts;
 import io.tallystream.facts.VoteFacts.Vote;
 import io.tallystream.testkit.TestServers;
 import java.math.BigInteger;
@@ -59,7 +61,11 @@ class WithDatabase {
         ITEM_TOTALS.fact(ScoreKey.of(id, "vote:stars"), Score.plain(Counts.entry(BigInteger.TEN))),
         ITEM_DAY.fact(
             new ScoreKey(id, Span.of(DAY), "vote:stars"),
-            Score.plain(Counts.entry(BigInteger.TEN))));
+            Score.plain(Counts.entry(BigInteger.TEN))),
+        VoteFacts.BALLOTS.fact(
+            new ReactionFacts.ItemReaction(id, "stars"),
+            VoteFacts.Ballots.of(new Vote(new Latest(TIME, true), 4))),
+        ShardFacts.ALLOWED.fact("troll", new Latest(TIME, false)));
   }
 
   static Fact react(String user, String item, String name, long time) {
