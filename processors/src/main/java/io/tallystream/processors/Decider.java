@@ -6,6 +6,7 @@ import io.tallystream.core.EventJson;
 import io.tallystream.core.Layout;
 import io.tallystream.core.Rule;
 import io.tallystream.core.Times;
+import io.tallystream.processors.shard.Parcels;
 import io.tallystream.processors.shard.Shard;
 import io.tallystream.processors.state.BeforeCommit;
 import io.tallystream.processors.state.Effect;
@@ -88,6 +89,11 @@ final class Decider extends ContextualProcessor<Integer, byte[], String, byte[]>
   @Override
   public void process(Record<Integer, byte[]> record) {
     pace.get().took(context());
+    if (Parcels.isReset(record.value())) {
+      requireNonNull(shard).clear();
+      init(context());
+      return;
+    }
     upgrades(requireNonNull(shard));
     requireNonNull(shard)
         .take(record.value(), record.timestamp(), (event, effect) -> report(record, event, effect));

@@ -23,6 +23,7 @@ public final class Parcels {
   static final int ERASE_AGAIN = 5;
   static final int BATCH_EVENTS = 6;
   static final int BATCH_ORDER = 7;
+  private static final int RESET = 8;
 
   private Parcels() {}
 
@@ -47,6 +48,15 @@ public final class Parcels {
   /** Opens, undoes or confirms a batch. All shards must get these in one order. */
   public static byte[] batch(String name, Stage stage) {
     return new Encoder().number(BATCH_ORDER).text(name).text(stage.label()).toBytes();
+  }
+
+  /** Removes all of a shard's facts in one transaction. Only {@code tally up --test} sends it. */
+  public static byte[] reset() {
+    return new Encoder().number(RESET).toBytes();
+  }
+
+  public static boolean isReset(byte[] parcel) {
+    return parcel.length == 1 && parcel[0] == RESET;
   }
 
   /** Moves a horizon forward. */

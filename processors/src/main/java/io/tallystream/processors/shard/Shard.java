@@ -11,6 +11,7 @@ import io.tallystream.core.Times;
 import io.tallystream.facts.BatchFacts.Stage;
 import io.tallystream.facts.Decoder;
 import io.tallystream.facts.Fact;
+import io.tallystream.facts.ItemFacts;
 import io.tallystream.facts.Scope;
 import io.tallystream.facts.ShardFacts;
 import io.tallystream.facts.ShardFacts.Sweep;
@@ -23,6 +24,7 @@ import io.tallystream.processors.state.Horizons;
 import io.tallystream.processors.state.KeyRange;
 import io.tallystream.processors.state.Routed;
 import io.tallystream.processors.state.ShardState;
+import io.tallystream.processors.state.SourceType;
 import io.tallystream.processors.state.Sweeps;
 import io.tallystream.processors.state.Upgraded;
 import java.time.Duration;
@@ -50,11 +52,13 @@ public final class Shard {
 
   final ShardState state;
   final Families families;
+  private final SortedStore store;
   private final Facts facts;
   private final Horizons horizons;
   private final Sweeps sweeps;
 
   public Shard(SortedStore store, Layout layout, Limits limits) {
+    this.store = store;
     facts = new Facts(store, limits.heapBytes());
     state = new ShardState(facts, layout, limits.factsPerStep());
     horizons = state.horizons;
@@ -112,6 +116,30 @@ public final class Shard {
     sweeps.start();
     families.beforeCommit();
     facts.flush();
+  }
+
+  /**
+   * Removes every fact, after which this instance is of no more use. Descriptions go first and in
+   * the usual way, since a score's tombstone does not say in which tags' and owner's tops it was.
+   */
+  public void clear() {
+    finishSweeps();
+    state.ledger.sources().stream()
+        .filter(it -> it.type().equals(ItemFacts.ABOUT))
+        .forEach(this::retract);
+    finishSweeps();
+    store.putAll(store.withPrefix(new byte[0]).map(fact -> new Fact(fact.key(), null)).toList());
+  }
+
+  private <K, V> void retract(SourceType<K, V> source) {
+    facts.forEach(source.type(), (key, value) -> source.writer().write(key, value, null));
+  }
+
+  private void finishSweeps() {
+    while (isSweeping()) {
+      step();
+    }
+    flush();
   }
 
   private void decideAll(String batch, Decoder events, BiConsumer<Routed, Effect> outcome) {

@@ -16,7 +16,7 @@ public record Keep(Map<Scope, Integer> days, ZoneId zone) {
   private static final Duration AHEAD = Duration.ofHours(1);
 
   /** Where the horizons belong at this moment. */
-  Map<Scope, Instant> horizons(Instant now) {
+  public Map<Scope, Instant> horizons(Instant now) {
     Map<Scope, Instant> horizons = new EnumMap<>(Scope.class);
     horizons.put(Scope.HOURS, now.minus(Shard.HOURS_KEPT).truncatedTo(ChronoUnit.HOURS));
     days.forEach(
