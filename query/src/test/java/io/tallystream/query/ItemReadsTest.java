@@ -10,6 +10,7 @@ import io.tallystream.query.internal.Chunks;
 import io.tallystream.query.internal.ShardKeys;
 import io.tallystream.query.internal.Shards;
 import io.tallystream.query.internal.StoredHorizons;
+import io.tallystream.query.items.By;
 import io.tallystream.query.items.DayCounts;
 import io.tallystream.query.items.Extra;
 import io.tallystream.query.items.FeedItem;
@@ -161,6 +162,12 @@ class ItemReadsTest {
     List.of(DAY.plusDays(30), DAY).forEach(day -> store.login(1, day));
     assertThat(items.lastDay()).contains(DAY);
     assertThat(store.tallies.activity().lastDay()).contains(DAY.plusDays(30));
+    assertThat(store.tallies.activity().firstDay()).contains(DAY);
+
+    store.zadd(store.keys(1).top(VIEWS.label(), DAY.minusDays(400).toString()), 1, "r");
+    assertThat(items.tops().firstDay(By.of(VIEWS))).contains(DAY.minusDays(400));
+    assertThat(items.tops().lastDay(By.of(VIEWS))).contains(DAY.minusDays(1));
+    assertThat(items.tagged("none").lastDay(By.of(VIEWS))).isEmpty();
   }
 
   private void hide(String item) {

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * Active users. A user is active on each day, in the namespace's zone, on which they logged in or,
@@ -50,15 +51,22 @@ public final class Activity {
     return read(reading -> LocalDate.now(reading.layout().zone()));
   }
 
+  /** The first day on which anybody was active. */
+  public Optional<LocalDate> firstDay() {
+    return daysWithUsers().min(Comparator.naturalOrder()).map(LocalDate::parse);
+  }
+
   /** The last day on which anybody was active. */
   public Optional<LocalDate> lastDay() {
+    return daysWithUsers().max(Comparator.naturalOrder()).map(LocalDate::parse);
+  }
+
+  private Stream<String> daysWithUsers() {
     return read(
             reading ->
                 reading.onEveryShard(keys -> List.of(Command.of("HKEYS", keys.activeByDay()))))
         .stream()
-        .flatMap(shard -> shard.get(0).texts().stream())
-        .max(Comparator.naturalOrder())
-        .map(LocalDate::parse);
+        .flatMap(shard -> shard.get(0).texts().stream());
   }
 
   /** How many users were active on any, or on all, of these days. */

@@ -140,7 +140,9 @@ public final class Items {
 
   /** The last day up to today whose top is not empty. The longer ago it is, the more it costs. */
   public Optional<LocalDate> lastDay() {
-    return shards.read(Spans::lastDay);
+    List<Tops.Board> boards =
+        Stream.of(Measure.values()).flatMap(by -> tops().boards(By.of(by)).stream()).toList();
+    return shards.read(reading -> Spans.lastDay(reading, boards));
   }
 
   private static ItemState state(FeedItem item) {

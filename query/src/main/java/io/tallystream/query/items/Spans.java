@@ -1,7 +1,5 @@
 package io.tallystream.query.items;
 
-import io.tallystream.core.Measure;
-import io.tallystream.query.Days;
 import io.tallystream.query.internal.Chunks;
 import io.tallystream.query.internal.Command;
 import io.tallystream.query.internal.Entry;
@@ -16,7 +14,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 
 /** Finds out which days or hours have counts at all. Redis keeps no list of them. */
 final class Spans {
@@ -53,31 +50,42 @@ final class Spans {
   }
 
   /** Looks back from today, so it takes a step for every hundred days that have passed since. */
-  static Optional<LocalDate> lastDay(Reading reading) {
-    List<Measure> counted = Stream.of(Measure.values()).filter(by -> counted(reading, by)).toList();
-    LocalDate to = LocalDate.now(reading.layout().zone());
-    for (; !counted.isEmpty() && !to.isBefore(FIRST_DAY); to = to.minusDays(DAYS_PER_STEP)) {
-      List<String> days =
-          Days.ending(to, DAYS_PER_STEP).toList().stream().map(LocalDate::toString).toList();
-      Optional<LocalDate> last =
-          counted.stream()
-              .flatMap(
-                  by -> present(reading, days, (keys, day) -> keys.top(by.label(), day)).stream())
-              .flatMap(List::stream)
-              .map(Entry::id)
-              .map(key -> LocalDate.parse(key.substring(key.lastIndexOf(':') + 1)))
-              .max(Comparator.naturalOrder());
-      if (last.isPresent()) {
-        return last;
+  static Optional<LocalDate> lastDay(Reading reading, List<Tops.Board> boards) {
+    return search(reading, boards, Comparator.reverseOrder());
+  }
+
+  static Optional<LocalDate> firstDay(Reading reading, List<Tops.Board> boards) {
+    return search(reading, boards, Comparator.naturalOrder());
+  }
+
+  private static Optional<LocalDate> search(
+      Reading reading, List<Tops.Board> boards, Comparator<LocalDate> order) {
+    List<Tops.Board> counted = boards.stream().filter(board -> counted(reading, board)).toList();
+    LocalDate tomorrow = LocalDate.now(reading.layout().zone()).plusDays(1);
+    for (var step :
+        Chunks.of(FIRST_DAY.datesUntil(tomorrow).sorted(order).toList(), DAYS_PER_STEP)) {
+      List<String> days = step.stream().map(LocalDate::toString).toList();
+      List<LocalDate> found = new ArrayList<>();
+      for (Tops.Board board : counted) {
+        List<List<Entry>> present = present(reading, days, board);
+        for (int shard : reading.shards()) {
+          ShardKeys keys = reading.keys(shard);
+          List<String> sets = present.get(shard).stream().map(Entry::id).toList();
+          step.stream()
+              .filter(day -> !sets.isEmpty() && sets.contains(board.apply(keys, day.toString())))
+              .forEach(found::add);
+        }
+      }
+      if (!found.isEmpty()) {
+        return found.stream().min(order);
       }
     }
     return Optional.empty();
   }
 
-  private static boolean counted(Reading reading, Measure by) {
+  private static boolean counted(Reading reading, Tops.Board board) {
     return reading
-        .onEveryShard(
-            keys -> List.of(Command.of("EXISTS", keys.top(by.label(), ShardKeys.ALL_TIME))))
+        .onEveryShard(keys -> List.of(Command.of("EXISTS", board.apply(keys, ShardKeys.ALL_TIME))))
         .stream()
         .anyMatch(shard -> shard.get(0).number() == 1);
   }

@@ -14,6 +14,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -78,6 +79,16 @@ public final class Tops {
     return top(by, spans, limit, reading -> RangeChecks.checkHours(reading, by, starts.get(0)));
   }
 
+  /** The first day on which an item has a sum. It searches from 1980, a hundred days at a time. */
+  public Optional<LocalDate> firstDay(By by) {
+    return shards.read(reading -> Spans.firstDay(reading, boards(by)));
+  }
+
+  /** The last such day up to today. The longer ago it is, the more it costs. */
+  public Optional<LocalDate> lastDay(By by) {
+    return shards.read(reading -> Spans.lastDay(reading, boards(by)));
+  }
+
   private List<Ranked> top(By by, List<String> spans, int limit, Consumer<Reading> check) {
     Paging first = Paging.first(limit);
     List<Board> boards = boards(by);
@@ -99,7 +110,7 @@ public final class Tops {
     return top.stream().map(entry -> new Ranked(entry.id(), entry.score())).toList();
   }
 
-  private List<Board> boards(By by) {
+  List<Board> boards(By by) {
     if (tags == null) {
       return List.of((keys, span) -> keys.top(by.label(), span));
     }
