@@ -9,12 +9,16 @@
   </parent>
 
   <artifactId>tallystream-sink</artifactId>
-  <description>The MySQL projection and its migrations.</description>
+  <description>The MySQL projection, its migrations, and feeds that fall back on it.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.tallystream</groupId>
       <artifactId>tallystream-projection</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tallystream</groupId>
+      <artifactId>tallystream-query</artifactId>
     </dependency>
     <dependency>
       <groupId>org.jdbi</groupId>
@@ -55,6 +59,7 @@
                 <include>io.tallystream:tallystream-ingest</include>
                 <include>io.tallystream:tallystream-topics</include>
                 <include>io.tallystream:tallystream-projection</include>
+                <include>io.tallystream:tallystream-query</include>
               </includes>
             </bannedDependencies>
           </rules>

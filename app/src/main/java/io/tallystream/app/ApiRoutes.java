@@ -26,9 +26,11 @@ import io.tallystream.query.internal.RedisProgress;
 import io.tallystream.query.internal.Shards;
 import io.tallystream.query.locks.Locks;
 import io.tallystream.query.queues.Queues;
+import io.tallystream.sink.StaleFeeds;
 import io.tallystream.topics.Rejects;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerConfig;
 
@@ -37,6 +39,10 @@ record ApiRoutes(Settings settings, Connections connections, Teardown teardown) 
   List<Route> all(Metrics metrics) {
     String redis = settings.get(Setting.REDIS);
     Tallies tallies = teardown.add(Tallies.open(redis, namespace()));
+    Optional<StaleFeeds> staleFeeds =
+        settings
+            .find(Setting.MYSQL)
+            .map(mysql -> teardown.add(StaleFeeds.open(redis, mysql, namespace())));
     Locks locks = teardown.add(Locks.open(redis, namespace()));
     Queues queues = teardown.add(Queues.open(redis, namespace()));
     Rejects rejects = teardown.add(new Rejects(connections.kafka()));
@@ -46,7 +52,7 @@ record ApiRoutes(Settings settings, Connections connections, Teardown teardown) 
             connections.progress(),
             new Shards(connections.redis(), namespace()));
     return Stream.of(
-            new ReadRoutes(tallies).routes(),
+            new ReadRoutes(tallies, staleFeeds).routes(),
             events(locks).routes(),
             new LockRoutes(locks).routes(),
             new QueueRoutes(queues).routes(),

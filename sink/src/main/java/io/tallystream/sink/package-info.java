@@ -1,4 +1,4 @@
-/** Shows facts as rows in MySQL or MariaDB. Not part of the supported API. */
+/** Shows facts as rows in MySQL or MariaDB. Only StaleFeeds is part of the supported API. */
 @NullMarked
 package io.tallystream.sink;
 

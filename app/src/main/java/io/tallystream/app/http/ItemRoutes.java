@@ -5,10 +5,6 @@ import io.tallystream.query.Page;
 import io.tallystream.query.Paging;
 import io.tallystream.query.Tallies;
 import io.tallystream.query.TimedItem;
-import io.tallystream.query.items.Extra;
-import io.tallystream.query.items.FeedItem;
-import io.tallystream.query.items.ItemCounts;
-import io.tallystream.query.items.MeasuredItem;
 import io.tallystream.query.items.MeasuredOwner;
 import io.tallystream.query.items.NamedMeasure;
 import io.tallystream.query.items.OwnerCounts;
@@ -18,11 +14,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The reads about items: their and their owners' counts, who reacted to them, and histories. */
+/** The reads about items: their owners' counts, who reacted to them, and histories. */
 record ItemRoutes(Tallies tallies) {
   private enum History {
     LIKE,
@@ -36,23 +31,10 @@ record ItemRoutes(Tallies tallies) {
 
   List<Route> routes() {
     return List.of(
-        Route.read("/v1/items", this::items, "item", "user", "with"),
         Route.read("/v1/owners", this::owners, "owner", "with"),
         Route.read(
             "/v1/likers", this::likers, "item", "kind", "reaction", "among", "limit", "cursor"),
         Route.read("/v1/history", this::history, "user", "kind", "reaction", "limit", "cursor"));
-  }
-
-  private Object items(Parameters given) {
-    List<MeasuredItem> feed =
-        tallies
-            .items()
-            .feed(
-                given.text("user").orElse(null),
-                given.all("item"),
-                given.choices("with", Extra.class, NamedMeasure.values()),
-                given.choices("with", NamedMeasure.class, Extra.values()));
-    return Map.of("items", feed.stream().map(ItemRoutes::flattened).toList());
   }
 
   private Object owners(Parameters given) {
@@ -109,35 +91,6 @@ record ItemRoutes(Tallies tallies) {
     json.put("favorites", counts.favorites());
     json.put("views", counts.views());
     owner.sums().forEach((kind, sums) -> json.put(kind.name().toLowerCase(Locale.ROOT), sums));
-    return json;
-  }
-
-  /** Leaves out what was not asked for. */
-  private static Map<String, @Nullable Object> flattened(MeasuredItem measured) {
-    FeedItem item = measured.item();
-    Map<String, @Nullable Object> json = new LinkedHashMap<>();
-    ItemCounts counts = item.counts();
-    json.put("item", counts.item());
-    json.put("likes", counts.likes());
-    json.put("favorites", counts.favorites());
-    json.put("views", counts.views());
-    json.put("viewers", counts.viewers());
-    json.put("liked", item.liked());
-    json.put("favorited", item.favorited());
-    json.put("reactions", item.reactions());
-    json.put("reacted", item.reacted());
-    json.put("likers", item.likers());
-    json.put("messages", item.messages());
-    measured.sums().forEach((kind, sums) -> json.put(kind.name().toLowerCase(Locale.ROOT), sums));
-    json.put("votes", measured.votes()); // In place of their bare sums.
-    json.put("voted", measured.voted());
-    json.values().removeIf(Objects::isNull);
-    FeedItem.Description about = item.about();
-    if (about != null) {
-      json.put("hidden", about.hidden());
-      json.put("owner", about.owner());
-      json.put("tags", about.tags());
-    }
     return json;
   }
 }

@@ -12,11 +12,12 @@ import java.util.TreeMap;
 /**
  * Keeps one read within the limits on names. Events cannot be refused for bringing one name too
  * many, as that would depend on their order, so the read is. Redis tells a key's size before it
- * reads the key, and leaves for a further call what would take too long in this one.
+ * reads the key, and leaves for a further call what would take too long in this one. Not part of
+ * the supported API.
  */
-final class Names {
+public final class Names {
   private static final int MOST_OF_A_KIND = 1_000;
-  private static final int MOST_IN_A_READ = 50_000;
+  public static final int MOST_IN_A_READ = 50_000;
 
   /** So many bytes of an item's vote values, which is about ten values, weigh as much as a name. */
   private static final String BYTES_PER_NAME = "128";
@@ -24,7 +25,7 @@ final class Names {
   private static final String MOST = Integer.toString(MOST_OF_A_KIND);
 
   /** The names of one kind, such as {@code reactions}, of an {@code item} or an {@code owner}. */
-  record Of(String holder, String id, String kind) {}
+  public record Of(String holder, String id, String kind) {}
 
   private final Map<Of, Long> sizes = new HashMap<>();
   private long total;
@@ -56,7 +57,7 @@ final class Names {
   }
 
   /** Refuses the read if it is past a limit, now that there are known to be at least so many. */
-  void note(Of what, long size) {
+  public void note(Of what, long size) {
     if (size > MOST_OF_A_KIND) {
       throw new InvalidQueryException(
           "the %s of %s %s amount to %d names or more; the limit is %d, so read it without them"

@@ -8,8 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Reads an item's hash of votes. Sum, count and values come from one field, so they agree. */
-final class StoredVotes {
+/**
+ * Reads an item's hash of votes. Sum, count and values come from one field, so they agree. Not part
+ * of the supported API.
+ */
+public final class StoredVotes {
   private StoredVotes() {}
 
   /** A name under which only banned users have voted is left out. */
@@ -20,7 +23,7 @@ final class StoredVotes {
     return Collections.unmodifiableMap(all);
   }
 
-  static Map<String, Long> sums(Map<String, VoteTotals> byName) {
+  public static Map<String, Long> sums(Map<String, VoteTotals> byName) {
     Map<String, Long> sums = new TreeMap<>(Text.BYTE_ORDER);
     byName.forEach((name, votes) -> sums.put(name, votes.sum()));
     sums.values().removeIf(sum -> sum == 0);
@@ -39,7 +42,8 @@ final class StoredVotes {
     return Collections.unmodifiableMap(own);
   }
 
-  private static VoteTotals votes(String json) {
+  /** Takes a JSON object of how many votes each value has. */
+  public static VoteTotals votes(String json) {
     Map<Integer, Long> values = new TreeMap<>();
     JsonStrings.ofObject(json)
         .forEach((value, count) -> values.put(Integer.valueOf(value), Long.valueOf(count)));

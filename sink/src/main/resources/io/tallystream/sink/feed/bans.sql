@@ -1,0 +1,1 @@
+SELECT shard, banned FROM tallystream_bans WHERE user_id = ?
