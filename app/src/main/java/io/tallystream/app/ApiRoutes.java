@@ -28,10 +28,12 @@ import io.tallystream.query.locks.Locks;
 import io.tallystream.query.queues.Queues;
 import io.tallystream.sink.StaleFeeds;
 import io.tallystream.topics.Rejects;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.ProducerConfig;
 
 /** Wires the api role: opens the libraries that its routes stand on, and leaves them to close. */
@@ -46,6 +48,9 @@ record ApiRoutes(Settings settings, Connections connections, Teardown teardown) 
     Locks locks = teardown.add(Locks.open(redis, namespace()));
     Queues queues = teardown.add(Queues.open(redis, namespace()));
     Rejects rejects = teardown.add(new Rejects(connections.kafka()));
+    Admin admin = connections.kafka().admin();
+    AutoCloseable atOnce = () -> admin.close(Duration.ZERO);
+    teardown.add(atOnce);
     var survey =
         new Survey(
             connections.kafka(),
@@ -61,7 +66,10 @@ record ApiRoutes(Settings settings, Connections connections, Teardown teardown) 
                     () -> survey.next().thenApply(Survey.Result::reply), tallies::checkReady)
                 .routes(),
             Dashboard.routes(),
-            List.of(metrics.route(vitals(queues)), OpenApi.route()))
+            List.of(
+                StatusRoutes.readinessForWrites(connections.kafka(), admin),
+                metrics.route(vitals(queues)),
+                OpenApi.route()))
         .flatMap(List::stream)
         .toList();
   }

@@ -3,6 +3,7 @@ package io.tallystream.app.http;
 import io.tallystream.core.Namespace;
 import io.tallystream.core.Sha256;
 import io.tallystream.ingest.Stamped;
+import io.tallystream.query.StoreUnavailableException;
 import io.tallystream.query.internal.Redis;
 import io.tallystream.query.internal.Script;
 import io.tallystream.query.locks.Locks;
@@ -15,6 +16,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Makes the requests that share an {@code Idempotency-Key} act once.
@@ -24,6 +28,7 @@ import java.util.function.Function;
  * ids follow from the key and the body, and their time is stored before the first is sent.
  */
 public record Idempotency(Redis redis, Namespace namespace, Locks locks) {
+  private static final Logger LOG = LoggerFactory.getLogger(Idempotency.class);
   private static final Script SCRIPT = Script.load(Idempotency.class, "idempotency.lua");
   private static final Duration MEMORY = Duration.ofDays(1);
   private static final Duration LEASE = Duration.ofSeconds(20); // Outlasts sending and waiting.
@@ -46,10 +51,10 @@ public record Idempotency(Redis redis, Namespace namespace, Locks locks) {
     }
     String name = "idempotency:" + Sha256.of(key, DIGEST);
     String digest = Sha256.of(body, DIGEST);
-    Optional<TokenLock> lock = locks.tryAcquire(name, LEASE);
+    Optional<TokenLock> lock = beforeSending(() -> locks.tryAcquire(name, LEASE));
     CompletableFuture<Integer> status;
     try {
-      First first = remember(name, digest, now, List.of());
+      First first = beforeSending(() -> remember(name, digest, now, List.of()));
       if (first.status().isPresent()) {
         status = CompletableFuture.completedFuture(first.status().get());
       } else if (lock.isEmpty()) {
@@ -57,15 +62,39 @@ public record Idempotency(Redis redis, Namespace namespace, Locks locks) {
       } else {
         status =
             send.apply(stamp(batch, name, digest, first.time()))
-                .thenApplyAsync(
-                    sent ->
-                        remember(name, digest, now, List.of(sent.toString())).status().orElse(sent),
+                .whenCompleteAsync(
+                    (sent, failure) -> {
+                      if (failure == null) {
+                        ifRedisCan(() -> remember(name, digest, now, List.of(sent.toString())));
+                      }
+                    },
                     threads);
       }
     } catch (RuntimeException e) {
       status = CompletableFuture.failedFuture(e);
     }
-    return status.whenCompleteAsync((done, failure) -> lock.ifPresent(TokenLock::close), threads);
+    return status.whenCompleteAsync(
+        (done, failure) -> ifRedisCan(() -> lock.ifPresent(TokenLock::close)), threads);
+  }
+
+  private static <T> T beforeSending(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (StoreUnavailableException e) {
+      throw new Problem(
+          503,
+          "an Idempotency-Key is kept in Redis, which cannot take it now (%s); no event was sent. Try again. Events with their own id and time need no key, and no Redis"
+              .formatted(e.getMessage()));
+    }
+  }
+
+  /** For what only spares work, and so must not turn events that Kafka has into a failure. */
+  private static void ifRedisCan(Runnable step) {
+    try {
+      step.run();
+    } catch (StoreUnavailableException e) {
+      LOG.debug("A repeat of this request will send the same events again", e);
+    }
   }
 
   private First remember(String name, String digest, Instant now, List<String> status) {

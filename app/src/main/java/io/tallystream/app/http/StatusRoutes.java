@@ -2,10 +2,13 @@ package io.tallystream.app.http;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.tallystream.core.TallyException;
+import io.tallystream.projection.progress.Watch;
+import io.tallystream.topics.Kafka;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.apache.kafka.clients.admin.Admin;
 
 /** Lag, readiness and liveness. */
 public final class StatusRoutes {
@@ -34,6 +37,25 @@ public final class StatusRoutes {
   /** Asks no server, so that an outage elsewhere never gets this process restarted. */
   public static Route liveness() {
     return Route.open("/health/live", exchange -> exchange.reply(Map.of("status", "live")));
+  }
+
+  /** Asks Kafka alone, since events are taken while Redis and MySQL are away. */
+  public static Route readinessForWrites(Kafka kafka, Admin admin) {
+    var watch =
+        new Watch<>(
+            kafka.toString(),
+            heard -> kafka.await(admin.describeTopics(kafka.inputTopics()).allTopicNames()));
+    return Route.open(
+        "/health/writes",
+        exchange ->
+            exchange.later(
+                watch.next(),
+                answer -> {
+                  if (answer.problem().isPresent()) {
+                    throw new Problem(UNAVAILABLE, answer.problem().get());
+                  }
+                  exchange.reply(Map.of("status", "ready"));
+                }));
   }
 
   private void health(Exchange exchange) {
