@@ -27,12 +27,14 @@ final class Access {
 
   private final List<String> readKeys;
   private final List<String> writeKeys;
+  private final List<String> adminKeys;
   private final String bind;
   private final boolean anyHost;
 
   Access(Settings settings) {
     readKeys = settings.find(Setting.READ_KEYS).orElse(List.of());
     writeKeys = settings.find(Setting.WRITE_KEYS).orElse(List.of());
+    adminKeys = settings.find(Setting.ADMIN_KEYS).orElse(List.of());
     bind = settings.get(Setting.BIND);
     anyHost = settings.get(Setting.NO_AUTH);
     if (!hasKeys() && !anyHost && !isLoopback(bind)) {
@@ -57,14 +59,29 @@ final class Access {
     return !readKeys.isEmpty() || !writeKeys.isEmpty();
   }
 
-  private void checkKey(Context request, Right right) {
+  /** Holds whether or not there are other keys. {@code deed} starts the refusal's sentence. */
+  void checkAdmin(Context request, String deed) {
+    String key = keyOf(request);
+    if (!adminKeys.isEmpty() && !isAmong(key, adminKeys)) {
+      boolean known = isAmong(key, readKeys) || isAmong(key, writeKeys);
+      throw new Problem(known ? 403 : 401, deed + " needs one of the admin-keys; nothing was done");
+    }
+  }
+
+  /** Empty if the request has none. */
+  private static String keyOf(Context request) {
     Matcher bearer =
         BEARER.matcher(Objects.requireNonNullElse(request.header("Authorization"), ""));
-    if (!bearer.matches()) {
+    return bearer.matches() ? bearer.group(1) : "";
+  }
+
+  private void checkKey(Context request, Right right) {
+    String key = keyOf(request);
+    if (key.isEmpty()) {
       throw new Problem(401, "send an API key, as the header Authorization: Bearer KEY");
     }
-    boolean reads = isAmong(bearer.group(1), readKeys);
-    boolean writes = isAmong(bearer.group(1), writeKeys);
+    boolean reads = isAmong(key, readKeys);
+    boolean writes = isAmong(key, writeKeys) || isAmong(key, adminKeys);
     if (!reads && !writes) {
       throw new Problem(401, "the API key is not known");
     } else if (right == Right.READ && !reads) {

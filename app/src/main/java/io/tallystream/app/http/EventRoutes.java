@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.tallystream.core.Event;
 import io.tallystream.core.EventJson;
+import io.tallystream.core.EventType;
 import io.tallystream.core.NotShownException;
 import io.tallystream.core.Times;
 import io.tallystream.ingest.Publisher;
@@ -15,6 +16,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -23,6 +25,9 @@ public final class EventRoutes {
   private static final int SHOWN = 200;
   private static final int ACCEPTED = 202;
   private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  private static final Set<EventType> ADMIN_TYPES =
+      Set.of(EventType.ERASE, EventType.BAN, EventType.UNBAN);
 
   private record Accepted(int accepted) {}
 
@@ -67,6 +72,11 @@ public final class EventRoutes {
     byte[] body = exchange.body();
     Instant now = clock.instant();
     EventBatch batch = EventBatch.read(body, parser -> admitted(reader.read(parser), now));
+    batch.events().stream()
+        .map(Event::type)
+        .filter(ADMIN_TYPES::contains)
+        .findFirst()
+        .ifPresent(type -> exchange.requireAdmin("type " + type.label()));
     var reply = new Accepted(batch.events().size());
     exchange.later(
         key == null

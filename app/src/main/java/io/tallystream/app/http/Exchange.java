@@ -20,9 +20,11 @@ public final class Exchange {
   private final Parameters parameters;
   private final byte[] body;
   private final Executor threads;
+  private final Access access;
   private CompletableFuture<?> answered = CompletableFuture.completedFuture(null);
 
-  Exchange(Context context, Parameters parameters, byte[] body, Executor threads) {
+  Exchange(Context context, Parameters parameters, byte[] body, Executor threads, Access access) {
+    this.access = access;
     this.context = context;
     this.parameters = parameters;
     this.body = body;
@@ -41,6 +43,11 @@ public final class Exchange {
   /** The body of a POST, whatever its {@code Content-Type}. */
   public byte[] body() {
     return body;
+  }
+
+  /** Refuses the request if there are admin keys and it has none of them. */
+  public void requireAdmin(String deed) {
+    access.checkAdmin(context, deed);
   }
 
   /** Replies with JSON, and 200 unless another status has been set. */

@@ -117,7 +117,7 @@ public final class HttpApi implements AutoCloseable {
             : Objects.requireNonNullElse(context.queryString(), "");
     var parameters = new Parameters(query, route.parameters());
     Function<byte[], CompletableFuture<?>> answer =
-        body -> new Exchange(context, parameters, body, threads).answerBy(route);
+        body -> new Exchange(context, parameters, body, threads, access).answerBy(route);
     if (route.method().equals(HandlerType.POST)) {
       context.future(
           () -> uploads.receive(Exchange.request(context), threads).thenCompose(answer::apply));

@@ -67,6 +67,12 @@ public final class Setting<T> {
       define("read-keys", Syntax.KEYS, "", "API keys that may read.");
   public static final Setting<List<String>> WRITE_KEYS =
       define("write-keys", Syntax.KEYS, "", "API keys that may write.");
+  public static final Setting<List<String>> ADMIN_KEYS =
+      define(
+          "admin-keys",
+          Syntax.KEYS,
+          "",
+          "API keys that may write. If set, only these may erase, ban and unban.");
   public static final Setting<Boolean> NO_AUTH =
       define("no-auth", Syntax.SWITCH, "false", "Serve beyond loopback without API keys.");
   public static final Setting<Path> STATE_DIR =
@@ -149,7 +155,7 @@ public final class Setting<T> {
 
   /** Whether a value may hold a password, and so is never shown. */
   boolean isSecret() {
-    return List.of(REDIS, MYSQL, READ_KEYS, WRITE_KEYS).contains(this);
+    return List.of(REDIS, MYSQL, READ_KEYS, WRITE_KEYS, ADMIN_KEYS).contains(this);
   }
 
   @Override
