@@ -22,7 +22,7 @@ public final class OpenApi {
         throw new UncheckedIOException(e);
       }
     }
-    EventSchema.fill(document.withObject("/components/schemas/Event"));
+    EventSchema.addTo(document.withObject("/components/schemas"));
     return Route.open("/openapi.json", exchange -> exchange.reply(document));
   }
 }

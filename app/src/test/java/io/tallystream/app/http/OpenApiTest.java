@@ -9,7 +9,6 @@ import io.tallystream.core.EventType;
 import io.tallystream.core.Field;
 import io.tallystream.local.Ports;
 import io.tallystream.testkit.Api;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -31,20 +30,25 @@ class OpenApiTest {
   @Test
   void everyEventTypeIsDescribedWithItsFields() {
     JsonNode event = DOCUMENT.at("/components/schemas/Event");
-    Map<String, List<String>> required = new HashMap<>();
-    for (JsonNode form : event.path("oneOf")) {
-      texts(form.at("/properties/type/enum"))
-          .forEach(type -> required.put(type, texts(form.path("required"))));
-    }
-    assertThat(texts(event.at("/properties/type/enum")))
+    JsonNode mapping = event.at("/discriminator/mapping");
+    assertThat(event.at("/discriminator/propertyName").asText()).isEqualTo("type");
+    assertThat(event.path("oneOf").findValuesAsText("$ref"))
         .hasSameSizeAs(EventType.values())
-        .hasSameElementsAs(required.keySet());
+        .isEqualTo(texts(mapping));
     for (EventType type : EventType.values()) {
+      JsonNode own = DOCUMENT.at(mapping.required(type.label()).asText().substring(1));
       List<Field> fields = type.rule().fields();
-      assertThat(fields).allMatch(field -> event.path("properties").has(field.name()));
-      assertThat(required.get(type.label()))
-          .isEqualTo(fields.stream().filter(type.rule()::needs).map(Field::name).toList());
+      assertThat(texts(own.at("/properties/type/enum"))).containsExactly(type.label());
+      assertThat(own.path("properties")).hasSize(fields.size() + 2);
+      for (Field field : fields) {
+        boolean needed = type.rule().needs(field);
+        assertThat(texts(own.path("required")).contains(field.name())).isEqualTo(needed);
+        assertThat(texts(own.requiredAt("/properties/" + field.name() + "/type")).contains("null"))
+            .isEqualTo(!needed);
+      }
     }
+    assertThat(texts(DOCUMENT.at("/components/schemas/LikeEvent/required")))
+        .containsExactly("type", "user", "item");
   }
 
   private static List<String> complaints(String document) {
