@@ -78,3 +78,37 @@ tests:
         exp_alerts:
           - exp_labels: {severity: ticket}
             exp_annotations: {summary: "A batch has been open for a week, and horizons wait for it"}
+
+  - name: one route fails, beside a few failures, callers' mistakes and a health check
+    interval: 1m
+    input_series:
+      - {series: 'tally_http_requests_total{route="GET /v1/top", status="200"}', values: 0+90x20}
+      - {series: 'tally_http_requests_total{route="GET /v1/top", status="503"}', values: 0+10x20}
+      - {series: 'tally_http_requests_total{route="GET /v1/items", status="200"}', values: 0+50x20}
+      - {series: 'tally_http_requests_total{route="GET /v1/items", status="400"}', values: 0+50x20}
+      - {series: 'tally_http_requests_total{route="GET /v1/items", status="503"}', values: 0+1x20}
+      - {series: 'tally_http_requests_total{route="GET /health", status="503"}', values: 0+10x20}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: TallyHttpErrors, exp_alerts: []}
+      - eval_time: 10m
+        alertname: TallyHttpErrors
+        exp_alerts:
+          - exp_labels: {severity: page, route: GET /v1/top}
+            exp_annotations: {summary: Over 5% of the requests to GET /v1/top fail}
+
+  - name: one route is slow
+    interval: 1m
+    input_series:
+      - {series: 'tally_http_latency_seconds_bucket{route="GET /v1/top", le="1.0"}', values: 0+95x20}
+      - {series: 'tally_http_latency_seconds_bucket{route="GET /v1/top", le="2.5"}', values: 0+100x20}
+      - {series: 'tally_http_latency_seconds_bucket{route="GET /v1/top", le="+Inf"}', values: 0+100x20}
+      - {series: 'tally_http_latency_seconds_bucket{route="GET /v1/items", le="1.0"}', values: 0+999x20}
+      - {series: 'tally_http_latency_seconds_bucket{route="GET /v1/items", le="2.5"}', values: 0+1000x20}
+      - {series: 'tally_http_latency_seconds_bucket{route="GET /v1/items", le="+Inf"}', values: 0+1000x20}
+    alert_rule_test:
+      - {eval_time: 9m, alertname: TallyHttpSlow, exp_alerts: []}
+      - eval_time: 15m
+        alertname: TallyHttpSlow
+        exp_alerts:
+          - exp_labels: {severity: ticket, route: GET /v1/top}
+            exp_annotations: {summary: Over 1% of the requests to GET /v1/top take more than a second}

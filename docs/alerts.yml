@@ -40,6 +40,20 @@ groups:
         for: 5m
         labels: {severity: page}
         annotations: {summary: "{{ $labels.store }} takes no writes"}
+      - alert: TallyHttpErrors
+        expr: >-
+          sum by (route) (rate(tally_http_requests_total{route=~".* /v1/.*", status=~"5.."}[5m]))
+          / sum by (route) (rate(tally_http_requests_total[5m])) > 0.05
+        for: 5m
+        labels: {severity: page}
+        annotations: {summary: "Over 5% of the requests to {{ $labels.route }} fail"}
+      - alert: TallyHttpSlow
+        expr: >-
+          histogram_quantile(0.99,
+          sum by (route, le) (rate(tally_http_latency_seconds_bucket{route=~".* /v1/.*"}[5m]))) > 1
+        for: 10m
+        labels: {severity: ticket}
+        annotations: {summary: "Over 1% of the requests to {{ $labels.route }} take more than a second"}
       - alert: TallyLosingLocks
         expr: sum(increase(tally_lock_losses_total[30m])) > 20
         labels: {severity: ticket}

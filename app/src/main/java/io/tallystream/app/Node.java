@@ -124,7 +124,7 @@ public final class Node implements AutoCloseable {
     }
     if (!routes.isEmpty()) {
       // First, so that a busy port is found before other nodes hand over shards.
-      teardown.add(HttpApi.start(settings, routes));
+      teardown.add(HttpApi.start(settings, routes, registry));
     }
     if (roles.contains(SINK)) {
       project(

@@ -7,6 +7,8 @@ import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import io.javalin.util.JavalinException;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.tallystream.app.settings.Setting;
 import io.tallystream.app.settings.Settings;
 import io.tallystream.core.TallyException;
@@ -31,11 +33,13 @@ public final class HttpApi implements AutoCloseable {
   private final QueuedThreadPool threads = new QueuedThreadPool(200, 4);
   private final Access access;
   private final Uploads uploads;
+  private final RequestMeters meters;
   private final String bind;
   private final int port;
   private final Javalin javalin;
 
-  private HttpApi(Settings settings, List<Route> routes, Uploads uploads) {
+  private HttpApi(Settings settings, List<Route> routes, Uploads uploads, MeterRegistry registry) {
+    meters = new RequestMeters(registry);
     this.uploads = uploads;
     access = new Access(settings);
     bind = settings.get(Setting.BIND);
@@ -51,11 +55,20 @@ public final class HttpApi implements AutoCloseable {
 
   /** Serves the routes at the address, and with the keys, that the settings give. */
   public static HttpApi start(Settings settings, List<Route> routes) {
-    return start(settings, routes, new Uploads(Runtime.getRuntime().maxMemory(), PATIENCE));
+    return start(settings, routes, new SimpleMeterRegistry());
+  }
+
+  /** The same, with the requests' metrics in {@code registry}. */
+  public static HttpApi start(Settings settings, List<Route> routes, MeterRegistry registry) {
+    var uploads = new Uploads(Runtime.getRuntime().maxMemory(), PATIENCE);
+    return started(new HttpApi(settings, routes, uploads, registry));
   }
 
   static HttpApi start(Settings settings, List<Route> routes, Uploads uploads) {
-    var api = new HttpApi(settings, routes, uploads);
+    return started(new HttpApi(settings, routes, uploads, new SimpleMeterRegistry()));
+  }
+
+  private static HttpApi started(HttpApi api) {
     try {
       api.javalin.start();
       return api;
@@ -82,6 +95,7 @@ public final class HttpApi implements AutoCloseable {
     config.jetty.modifyServer(server -> server.setErrorHandler(Problems::answerMalformed));
     config.routes.exception(Exception.class, Problems::answer);
     config.routes.exception(HttpResponseException.class, Problems::answer);
+    config.requestLogger.http(meters::record);
     config.routes.before(HttpApi::addCommonHeaders);
     config.routes.after(each -> await(each, Uploads.discardRest(Exchange.request(each))));
     for (Route route : routes) {
@@ -110,12 +124,14 @@ public final class HttpApi implements AutoCloseable {
   }
 
   private void handle(Route route, Context context) {
+    RequestMeters.noteRoute(context, route);
     access.check(context, route.right());
     String query =
         route.right() == Route.Right.NONE
             ? ""
             : Objects.requireNonNullElse(context.queryString(), "");
     var parameters = new Parameters(query, route.parameters());
+    RequestMeters.noteParameters(context, parameters);
     Function<byte[], CompletableFuture<?>> answer =
         body -> new Exchange(context, parameters, body, threads, access).answerBy(route);
     if (route.method().equals(HandlerType.POST)) {

@@ -2,11 +2,13 @@ package io.tallystream.app.monitor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.tallystream.app.Pipeline;
 import io.tallystream.core.Event;
 import io.tallystream.ingest.Publisher;
+import io.tallystream.testkit.Api;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +18,8 @@ import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class MetricsTest {
@@ -38,6 +42,38 @@ class MetricsTest {
     assertThat(value("tally_lag_records{stage=\"mysql\"}")).isZero();
     assertThat(value("tally_ready{store=\"redis\"}")).isEqualTo(1);
     assertThat(value("tally_up{server=\"kafka\"}")).isEqualTo(1);
+  }
+
+  @Test
+  void countsRepliesByRouteAndTimesThoseThatDoNotWait() {
+    Api api = pipeline.api();
+    String route = "{route=\"POST /v1/queues/{name}/take\"";
+    String[] series = {
+      "tally_http_requests_total" + route + ",status=\"204\"}",
+      "tally_http_requests_total" + route + ",status=\"400\"}",
+      "tally_http_latency_seconds_count" + route + "}",
+      "tally_http_requests_total{route=\"other\",status=\"404\"}"
+    };
+    Runnable calls =
+        () -> {
+          api.post("/v1/queues/metered/take", "");
+          api.post("/v1/queues/another/take?wait=0.01", "");
+          api.post("/v1/queues/metered/take?lease=never", "");
+          api.get("/v1/no-such-route");
+        };
+    calls.run();
+    List<Double> before = Stream.of(series).map(this::value).toList();
+
+    calls.run();
+
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(
+                        IntStream.range(0, series.length)
+                            .mapToObj(i -> value(series[i]) - before.get(i)))
+                    .containsExactly(2.0, 1.0, 2.0, 1.0));
+    assertThat(api.get("/metrics").body()).doesNotContain("no-such-route", "queues/metered");
   }
 
   @Test
