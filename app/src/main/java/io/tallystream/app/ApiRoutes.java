@@ -9,6 +9,7 @@ import io.tallystream.app.http.ReadRoutes;
 import io.tallystream.app.http.RejectRoutes;
 import io.tallystream.app.http.Route;
 import io.tallystream.app.http.StatusRoutes;
+import io.tallystream.app.lifecycle.Reset;
 import io.tallystream.app.monitor.Dashboard;
 import io.tallystream.app.monitor.Metrics;
 import io.tallystream.app.monitor.Survey;
@@ -37,7 +38,8 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.ProducerConfig;
 
 /** Wires the api role: opens the libraries that its routes stand on, and leaves them to close. */
-record ApiRoutes(Settings settings, Connections connections, Teardown teardown) {
+record ApiRoutes(
+    Settings settings, Connections connections, Teardown teardown, Optional<Reset> reset) {
   List<Route> all(Metrics metrics) {
     String redis = settings.get(Setting.REDIS);
     Tallies tallies = teardown.add(Tallies.open(redis, namespace()));
@@ -55,7 +57,8 @@ record ApiRoutes(Settings settings, Connections connections, Teardown teardown) 
         new Survey(
             connections.kafka(),
             connections.progress(),
-            new Shards(connections.redis(), namespace()));
+            new Shards(connections.redis(), namespace()),
+            () -> reset.map(Reset::receivedBefore).orElse(0L));
     return Stream.of(
             new ReadRoutes(tallies, staleFeeds).routes(),
             events(locks).routes(),
@@ -66,6 +69,7 @@ record ApiRoutes(Settings settings, Connections connections, Teardown teardown) 
                     () -> survey.next().thenApply(Survey.Result::reply), tallies::checkReady)
                 .routes(),
             Dashboard.routes(),
+            reset.map(Reset::route).stream().toList(),
             List.of(
                 StatusRoutes.readinessForWrites(connections.kafka(), admin),
                 metrics.route(vitals(queues)),

@@ -45,7 +45,8 @@ final class DemoCommand implements Callable<Integer> {
       foreground.add(folder::delete);
       out.println("Starting Kafka, Redis and MySQL on throw-away data...");
       var stack =
-          LocalStack.start(settings.with(Map.of("data", folder.path().toString())), foreground);
+          LocalStack.start(
+              settings.with(Map.of("data", folder.path().toString())), Node.Use.REAL, foreground);
       Publisher publisher =
           foreground.add(
               Publisher.builder(stack.settings().get(Setting.KAFKA))

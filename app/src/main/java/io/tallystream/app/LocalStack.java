@@ -25,7 +25,7 @@ import java.util.concurrent.TimeUnit;
  * @param node the first, which the keeper may replace during {@link #awaitEnd}
  */
 record LocalStack(Settings settings, LocalServers servers, Node node, NodeKeeper keeper) {
-  static LocalStack start(Settings given, Foreground foreground)
+  static LocalStack start(Settings given, Node.Use use, Foreground foreground)
       throws InterruptedException, ExecutionException {
     int port = given.get(PORT);
     if (port + LocalServers.PORTS > 65_535) {
@@ -44,8 +44,8 @@ record LocalStack(Settings settings, LocalServers servers, Node node, NodeKeeper
             "mysql", servers.mysql().url(file.database(given.get(NAMESPACE))),
             "namespace", given.get(NAMESPACE).name());
     Settings settings = given.with(addresses).with(Map.of("roles", "processors,sink,api"));
-    Node node = Node.start(settings, LocalStack::upgrade);
-    NodeKeeper keeper = foreground.add(new NodeKeeper(settings, node));
+    Node node = Node.start(settings, use, LocalStack::upgrade);
+    NodeKeeper keeper = foreground.add(new NodeKeeper(node));
     file.write(addresses); // Only now, so that a start that fails changes nothing for the next.
     // Reads answer 503 until the shards are ready. A long rebuild goes on in the background.
     var ready = node.progress().shown().completeOnTimeout(null, 30, TimeUnit.SECONDS);

@@ -4,13 +4,15 @@ import static io.tallystream.app.settings.Role.API;
 import static io.tallystream.app.settings.Role.PROCESSORS;
 import static io.tallystream.app.settings.Role.SINK;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
 
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.tallystream.app.http.HttpApi;
 import io.tallystream.app.http.Route;
 import io.tallystream.app.http.StatusRoutes;
+import io.tallystream.app.lifecycle.ApiPresence;
+import io.tallystream.app.lifecycle.Feeding;
+import io.tallystream.app.lifecycle.Reset;
 import io.tallystream.app.monitor.Metrics;
 import io.tallystream.app.servers.Connections;
 import io.tallystream.app.servers.Teardown;
@@ -19,7 +21,6 @@ import io.tallystream.app.settings.Setting;
 import io.tallystream.app.settings.Settings;
 import io.tallystream.core.Layout;
 import io.tallystream.processors.Processors;
-import io.tallystream.processors.QueueFeed;
 import io.tallystream.processors.upkeep.Keep;
 import io.tallystream.processors.upkeep.Ticker;
 import io.tallystream.projection.Batching;
@@ -27,15 +28,13 @@ import io.tallystream.projection.Projection;
 import io.tallystream.projection.Store;
 import io.tallystream.projection.progress.Progress;
 import io.tallystream.redis.RedisStore;
-import io.tallystream.redis.queues.Feeder;
 import io.tallystream.topics.Kafka;
 import java.net.URI;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -45,7 +44,14 @@ public final class Node implements AutoCloseable {
   /** For each store. MySQL's has as many connections, and a Redis is busy with fewer. */
   private static final int MOST_WRITERS = 4;
 
+  /** What a node is for. One for tests has every role, and serves a reset. */
+  enum Use {
+    REAL,
+    TESTS
+  }
+
   private final Settings settings;
+  private final Use use;
   private final Set<Role> roles;
   private final Teardown teardown = new Teardown();
   private final List<CompletableFuture<?>> ends = new ArrayList<>();
@@ -54,7 +60,8 @@ public final class Node implements AutoCloseable {
   private final List<Route> routes = new ArrayList<>();
   private final Connections connections;
 
-  private Node(Settings settings) {
+  private Node(Settings settings, Use use) {
+    this.use = use;
     this.settings = settings;
     roles = settings.get(Setting.ROLES);
     teardown.add(registry::close);
@@ -63,12 +70,12 @@ public final class Node implements AutoCloseable {
 
   /** Starts the roles or, if a server is unreachable or disagrees, throws and leaves none. */
   public static Node start(Settings settings) {
-    return start(settings, kafka -> {});
+    return start(settings, Use.REAL, kafka -> {});
   }
 
   /** Calls {@code first} once the topics exist, before any role has started. */
-  static Node start(Settings settings, Consumer<Kafka> first) {
-    var node = new Node(settings);
+  static Node start(Settings settings, Use use, Consumer<Kafka> first) {
+    var node = new Node(settings, use);
     try {
       node.startRoles(first);
       return node;
@@ -76,6 +83,11 @@ public final class Node implements AutoCloseable {
       node.close();
       throw e;
     }
+  }
+
+  /** Starts another like this one, which must have been closed. */
+  Node successor() {
+    return start(settings, use, kafka -> {});
   }
 
   /** Where the api role answers. */
@@ -117,14 +129,23 @@ public final class Node implements AutoCloseable {
     if (roles.contains(PROCESSORS)) {
       connections.redisStore().checkServer(layout);
     }
+    var feeding = new Feeding(settings, connections);
     if (roles.contains(API)) {
-      routes.addAll(new ApiRoutes(settings, connections, teardown).all(new Metrics(registry)));
+      Optional<Reset> reset =
+          use == Use.TESTS
+              ? Optional.of(teardown.add(new Reset(settings, connections, feeding)))
+              : Optional.empty();
+      routes.addAll(
+          new ApiRoutes(settings, connections, teardown, reset).all(new Metrics(registry)));
     } else if (settings.find(Setting.PORT).isPresent()) {
       routes.addAll(List.of(new Metrics(registry).route(), StatusRoutes.liveness()));
     }
     if (!routes.isEmpty()) {
       // First, so that a busy port is found before other nodes hand over shards.
       teardown.add(HttpApi.start(settings, routes, registry));
+    }
+    if (roles.equals(Set.of(API))) {
+      teardown.add(ApiPresence.announce(connections.kafka()));
     }
     if (roles.contains(SINK)) {
       project(
@@ -133,7 +154,7 @@ public final class Node implements AutoCloseable {
     }
     if (roles.contains(PROCESSORS)) {
       project(connections.redisStore(), RedisStore.BATCHING);
-      feedQueues();
+      ends.add(teardown.add(feeding).start());
       process();
       moveHorizons(layout);
     }
@@ -153,16 +174,6 @@ public final class Node implements AutoCloseable {
       stores.add(connections.redisStore());
     }
     stores.forEach(store -> store.checkpoint(0));
-  }
-
-  private void feedQueues() {
-    Map<String, Duration> queues =
-        settings.queueFeeds().stream().collect(toMap(QueueFeed::name, QueueFeed::quiet));
-    if (!queues.isEmpty()) {
-      int maxLength = settings.get(Setting.QUEUE_MAX_LENGTH);
-      var feeder = Feeder.start(connections.kafka(), connections.redis(), queues, maxLength);
-      ends.add(teardown.add(feeder).ended());
-    }
   }
 
   private void moveHorizons(Layout layout) {

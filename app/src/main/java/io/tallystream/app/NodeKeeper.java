@@ -3,7 +3,6 @@ package io.tallystream.app;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.tallystream.app.settings.Settings;
 import io.tallystream.core.TallyException;
 import io.tallystream.core.progress.Sampler;
 import io.tallystream.core.progress.SteadyClock;
@@ -30,12 +29,10 @@ final class NodeKeeper implements AutoCloseable {
   private static final int SECONDS_TO_STOP = 60;
   private static final int SECONDS_OF_GRACE = 2;
 
-  private final Settings settings;
   private Node node;
   private boolean running = true;
 
-  NodeKeeper(Settings settings, Node started) {
-    this.settings = settings;
+  NodeKeeper(Node started) {
     node = started;
   }
 
@@ -102,7 +99,7 @@ final class NodeKeeper implements AutoCloseable {
   /** Unlike the first start, this one waits out a server that is away. */
   private boolean start() throws InterruptedException {
     try {
-      node = Node.start(settings);
+      node = node.successor();
       running = true;
     } catch (TallyException e) {
       LOG.warn("The node cannot start yet: {}", e.getMessage());

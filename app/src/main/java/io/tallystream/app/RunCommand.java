@@ -21,7 +21,7 @@ final class RunCommand implements Callable<Integer> {
     Settings settings = flags.load();
     try (var foreground = new Foreground()) {
       Node node = Node.start(settings);
-      NodeKeeper keeper = foreground.add(new NodeKeeper(settings, node));
+      NodeKeeper keeper = foreground.add(new NodeKeeper(node));
       spec.commandLine().getOut().println("Tallystream is running " + node + ".");
       keeper.awaitEnd(new CompletableFuture<>());
       return Exit.DONE;

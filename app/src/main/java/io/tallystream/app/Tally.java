@@ -1,5 +1,6 @@
 package io.tallystream.app;
 
+import io.tallystream.app.lifecycle.DropCommand;
 import io.tallystream.app.lifecycle.EndBatchCommand;
 import io.tallystream.app.lifecycle.ExportCommand;
 import io.tallystream.app.lifecycle.ForgetCommand;
@@ -49,6 +50,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       TopicsCommand.class,
       UpgradeCommand.class,
       UnblockCommand.class,
+      DropCommand.class,
       HelpCommand.class,
     })
 public final class Tally {

@@ -5,12 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallystream.app.http.HttpApi;
 import io.tallystream.app.http.Route;
+import io.tallystream.app.http.StatusRoutes;
 import io.tallystream.app.settings.Settings;
 import io.tallystream.core.Event;
 import io.tallystream.local.Ports;
+import io.tallystream.testkit.Api;
+import io.tallystream.topics.Kafka;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.Test;
 
 /** The api role by itself, beside the shared pipeline, and with MySQL out of reach. */
@@ -103,6 +108,51 @@ class HttpTest {
   }
 
   @Test
+  void erasingAndBanningNeedAnAdminKeyOnceThereAreAny() {
+    String admin = "admin-0123456789abcdef";
+    String like = "{\"type\":\"like\",\"user\":\"guarded\",\"item\":\"guarded\"}";
+    try (Node node = apiNode(Map.of("admin-keys", admin, "write-keys", WRITE_KEY));
+        Node open = apiNode(Map.of("admin-keys", admin))) {
+      var keyed = new Api(node.url().getPort());
+      var keyless = new Api(open.url().getPort());
+      for (String type : List.of("erase", "BAN", "unban")) {
+        String body = like + "{\"type\":\"%s\",\"user\":\"someone-else\"}".formatted(type);
+        assertThat(keyed.post("/v1/events", body, "Authorization", "Bearer " + WRITE_KEY).body())
+            .contains("403", "admin-keys");
+        assertThat(keyless.post("/v1/events", body).body()).contains("401", "admin-keys");
+      }
+      pipeline.awaitShown();
+      assertThat(keyless.read("/v1/items?item=guarded").findValue("likes").asInt()).isZero();
+
+      String erase = "{\"type\":\"erase\",\"user\":\"someone-else\"}";
+      assertThat(keyed.post("/v1/events", like, "Authorization", "Bearer " + WRITE_KEY).status())
+          .isEqualTo(202);
+      assertThat(keyless.post("/v1/events", like).status()).isEqualTo(202);
+      for (Api api : List.of(keyed, keyless)) {
+        assertThat(api.post("/v1/events", erase, "Authorization", "Bearer " + admin).status())
+            .isEqualTo(202);
+      }
+    }
+  }
+
+  @Test
+  void theHealthOfWritesFailsWithoutKafka() throws IOException {
+    int at = Ports.free();
+    Kafka away = Kafka.at("127.0.0.1:" + Ports.free(), pipeline.namespace());
+    Admin admin = away.admin();
+    try (HttpApi api =
+        HttpApi.start(
+            Settings.of(Map.of("port", "" + at)),
+            List.of(StatusRoutes.readinessForWrites(away, admin)))) {
+      assertThat(call(at, "GET /health/writes"))
+          .startsWith("HTTP/1.1 503")
+          .contains("does not answer");
+    } finally {
+      admin.close(Duration.ZERO);
+    }
+  }
+
+  @Test
   void openApiDescribesExactlyTheRealRoutes() {
     Map<String, Set<String>> described = new TreeMap<>();
     for (var path : pipeline.api().read("/openapi.json").get("paths").properties()) {
@@ -159,25 +209,20 @@ class HttpTest {
   }
 
   private Node apiNode() {
+    return apiNode(Map.of("read-keys", READ_KEY, "write-keys", WRITE_KEY));
+  }
+
+  private Node apiNode(Map<String, String> keys) {
     return Node.start(
         Settings.of(
-            Map.of(
-                "roles",
-                "api",
-                "port",
-                Integer.toString(Ports.free()),
-                "kafka",
-                pipeline.setting("kafka"),
-                "redis",
-                pipeline.setting("redis"),
-                "mysql",
-                "jdbc:mysql://127.0.0.1:" + Ports.free() + "/tally",
-                "namespace",
-                pipeline.setting("namespace"),
-                "read-keys",
-                READ_KEY,
-                "write-keys",
-                WRITE_KEY)));
+                Map.of(
+                    "roles", "api",
+                    "port", Integer.toString(Ports.free()),
+                    "kafka", pipeline.setting("kafka"),
+                    "redis", pipeline.setting("redis"),
+                    "mysql", "jdbc:mysql://127.0.0.1:" + Ports.free() + "/tally",
+                    "namespace", pipeline.setting("namespace")))
+            .with(keys));
   }
 
   private static String call(int port, String request, String... headers) throws IOException {

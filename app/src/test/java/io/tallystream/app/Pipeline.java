@@ -35,10 +35,14 @@ public final class Pipeline implements AutoCloseable {
 
   /** Starts a node with these settings, on a free port. */
   public Pipeline(Map<String, String> given) {
+    this(given, Node.Use.REAL);
+  }
+
+  private Pipeline(Map<String, String> given, Node.Use use) {
     settings = new HashMap<>(given);
     settings.put("port", Integer.toString(Ports.free()));
     settings.put("data", folder.path().toString());
-    node = Node.start(Settings.of(settings));
+    node = Node.start(Settings.of(settings), use, kafka -> {});
   }
 
   /** One for all tests that can keep apart by their ids, in Europe/Berlin. Do not close it. */
@@ -64,6 +68,15 @@ public final class Pipeline implements AutoCloseable {
 
   /** Starts every role, with {@code overrides} in place of the settings that tests usually want. */
   public static Pipeline start(Map<String, String> overrides) {
+    return start(overrides, Node.Use.REAL);
+  }
+
+  /** The same, with the reset of {@code tally up --test}. */
+  public static Pipeline startForTests(Map<String, String> overrides) {
+    return start(overrides, Node.Use.TESTS);
+  }
+
+  private static Pipeline start(Map<String, String> overrides, Node.Use use) {
     TestServers.startAll();
     var settings = new HashMap<String, String>();
     settings.put("kafka", TestServers.kafka());
@@ -73,7 +86,7 @@ public final class Pipeline implements AutoCloseable {
     settings.put("shards", "3");
     settings.put("sink-interval", "200ms");
     settings.putAll(overrides);
-    var pipeline = new Pipeline(settings);
+    var pipeline = new Pipeline(settings, use);
     pipeline.awaitShown();
     return pipeline;
   }
@@ -134,7 +147,7 @@ public final class Pipeline implements AutoCloseable {
   public void whileStopped(Runnable action) {
     node.close();
     action.run();
-    node = Node.start(Settings.of(settings));
+    node = node.successor();
   }
 
   @Override

@@ -14,7 +14,9 @@ import io.tallystream.topics.stuck.StuckTransactions;
 import io.tallystream.topics.stuck.Unblocker;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /** Gathers what {@code /v1/status} and {@code tally status} show. */
@@ -23,11 +25,18 @@ public final class Survey {
   private static final Duration SUSPECT = Duration.ofSeconds(5);
 
   private final Progress progress;
+  private final LongSupplier receivedBefore;
   private final Watch<List<Stuck>> stuck;
   private final Namespace namespace;
   private final Watch<StatusReply.LifeCycle> lifeCycle;
 
   public Survey(Kafka kafka, Progress progress, Shards shards) {
+    this(kafka, progress, shards, () -> 0);
+  }
+
+  /** Leaves out of {@code received} the records from before a reset. */
+  public Survey(Kafka kafka, Progress progress, Shards shards, LongSupplier receivedBefore) {
+    this.receivedBefore = receivedBefore;
     stuck = new Watch<>("kafka", heard -> findStuck(kafka));
     this.progress = progress;
     namespace = shards.namespace();
@@ -48,10 +57,23 @@ public final class Survey {
   public CompletableFuture<Result> next() {
     return progress
         .sample()
+        .thenApply(this::sinceReset)
         .thenCombine(
             lifeCycle.next(),
             (status, known) -> new Result(status, StatusReply.of(namespace, status, known.value())))
         .thenCompose(this::namingStuck);
+  }
+
+  private Status sinceReset(Status all) {
+    Optional<Status.OfKafka> since =
+        all.kafka()
+            .value()
+            .map(
+                it ->
+                    new Status.OfKafka(
+                        Math.max(0, it.received() - receivedBefore.getAsLong()), it.undecided()));
+    return new Status(
+        all.layout(), all.time(), new Watch.Answer<>(since, all.kafka().problem()), all.stores());
   }
 
   private CompletableFuture<Result> namingStuck(Result result) {
