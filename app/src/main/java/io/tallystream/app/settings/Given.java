@@ -94,7 +94,7 @@ record Given(String name, String text, String place) {
       return name.replace('_', '.');
     }
     return name.startsWith("queue_")
-        ? name.replaceFirst("queue_(.+)_types$", "queue.$1.types")
+        ? name.replaceFirst("queue_(.+)_(types|quiet)$", "queue.$1.$2")
             .replaceFirst("queue_(.+)_max_age$", "queue.$1.max-age")
         : name.replaceFirst("^keep_", "keep.").replace('_', '-');
   }

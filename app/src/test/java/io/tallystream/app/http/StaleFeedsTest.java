@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tallystream.app.Pipeline;
 import io.tallystream.core.Event;
 import io.tallystream.core.Layout;
 import io.tallystream.local.LocalRedis;
@@ -49,7 +50,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
-import io.tallystream.app.Pipeline;
 
 /** Feeds and publishing while Redis, which is this class's own, is emptied, frozen or full. */
 class StaleFeedsTest {
@@ -186,7 +186,7 @@ class StaleFeedsTest {
     List<String> items = IntStream.range(0, 12).mapToObj(i -> "item-" + i).toList();
     pipeline.whileStopped(
         () -> {
-          redis.del(new ShardKeys(pipeline.namespace(), 0).checkpoint());
+          redis.del(new ShardKeys(pipeline.namespace(), 1).checkpoint());
           try (var feeds =
               StaleFeeds.open(
                   pipeline.setting("redis"), pipeline.setting("mysql"), pipeline.namespace())) {
@@ -195,7 +195,7 @@ class StaleFeedsTest {
             assertThat(feed.get().join())
                 .map(StaleFeeds.Entry::stale)
                 .contains(true, false)
-                .isEqualTo(items.stream().map(item -> layout.shardOf(item) == 0).toList());
+                .isEqualTo(items.stream().map(item -> layout.shardOf(item) == 1).toList());
 
             execute(
                 "UPDATE tallystream_checkpoints SET projected = REPLACE(projected, 'ballots,', '')");
@@ -204,9 +204,9 @@ class StaleFeedsTest {
                 .hasMessageContaining("yet to fill in");
             assertThat(feeds.feed("fan", items, Set.of(), Set.of()).join()).hasSameSizeAs(items);
 
-            execute("UPDATE tallystream_checkpoints SET phase = 'filling' WHERE shard = 0");
+            execute("UPDATE tallystream_checkpoints SET phase = 'filling' WHERE shard = 1");
             assertThatThrownBy(feed.get()::join)
-                .hasMessageContaining("shard 0 is being rebuilt in MySQL");
+                .hasMessageContaining("shard 1 is being rebuilt in MySQL");
           }
         });
   }

@@ -48,8 +48,12 @@ class SettingsPageTest {
             Settings.load(
                     List.of(),
                     Map.of(
-                        "TALLY_QUEUE_PUSH_TYPES", "like,message",
-                        "TALLY_QUEUE_PUSH_MAX_AGE", "600s"))
+                        "TALLY_QUEUE_PUSH_TYPES",
+                        "like,message",
+                        "TALLY_QUEUE_PUSH_MAX_AGE",
+                        "600s",
+                        "TALLY_QUEUE_PUSH_QUIET",
+                        "60m"))
                 .queueFeeds());
   }
 
