@@ -1,5 +1,7 @@
 package io.tallystream.processors;
 
+import static org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation.LEAVE_GROUP;
+
 import io.tallystream.core.Layout;
 import io.tallystream.topics.Kafka;
 import java.time.Duration;
@@ -7,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -59,6 +62,12 @@ final class StreamClients extends DefaultKafkaClientSupplier {
         }
         Pace.ofThisThread().polled(records.count(), load);
         return records;
+      }
+
+      /** Left in its group, a thread that has been replaced would hold up all for a session. */
+      @Override
+      public void close(CloseOptions options) {
+        super.close(options.withGroupMembershipOperation(LEAVE_GROUP));
       }
     };
   }

@@ -48,7 +48,12 @@ class ProcessorsTest {
   private static final Layout LAYOUT = new Layout(1, ZoneOffset.UTC);
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-  private final Kafka kafka = Kafka.at(TestServers.kafka(), TestServers.newNamespace());
+  /** A thread that stayed in its group would hold up its successor for longer than our patience. */
+  private final Kafka kafka =
+      new Kafka(
+          Map.of("bootstrap.servers", TestServers.kafka(), "session.timeout.ms", "200000"),
+          TestServers.newNamespace());
+
   private final Queue<RuntimeException> failures = new ConcurrentLinkedQueue<>();
 
   @TempDir Path state;
