@@ -114,6 +114,20 @@ class MoveTest {
 
   @Test
   @Order(4)
+  void anExportAddsNoAnonymousViewsToItsOwnNamespace() throws IOException {
+    for (int views = 0; views < 5; views++) {
+      viewWithoutAToken("own");
+    }
+    String export = from.tally("export", "--item", "own").out();
+    Path file = Files.writeString(folder.resolve("own.jsonl"), export);
+
+    assertThat(export).contains("\"views\":5");
+    assertThat(from.tally("replay", file.toString(), "--wait").status()).isZero();
+    assertThat(from.api().read("/v1/items?item=own").at("/items/0/views").asInt()).isEqualTo(5);
+  }
+
+  @Test
+  @Order(5)
   void horizonsNeedAYesAndSurviveARebuild() {
     LocalDate day = AwkwardEvents.HORIZONS.get(1);
     assertThat(to.tally("forget", "messages", "--before=" + day).err()).contains("--yes");
