@@ -60,7 +60,7 @@ final class Nemesis {
 
   /** Draws what the nodes run on, and with which settings. */
   void drawSetup() throws IOException {
-    onCluster = random.nextInt(3) == 0;
+    onCluster = random.nextInt(3) == 0 && Rig.HAS_REDIS;
     clockOfB = random.nextInt(3) == 0 ? new FakeClock(Folder.create(scenario.folder("t"))) : null;
     scenario.set("standby-replicas", any(List.of("0", "0", "1")));
     if (random.nextInt(4) > 0) {
@@ -96,7 +96,7 @@ final class Nemesis {
     say(
         "begun on %s, with %s standbys and %s timeouts"
             .formatted(
-                onCluster ? "Redis Cluster" : "one Redis",
+                onCluster ? "Redis Cluster" : "one " + rig.redis.kind(),
                 "1".equals(scenario.setting("standby-replicas")) ? "1" : "no",
                 scenario.setting("kafka.max.block.ms") == null ? "long" : "short"));
   }

@@ -4,6 +4,8 @@ import io.tallystream.local.Folder;
 import io.tallystream.local.LocalMysql;
 import io.tallystream.local.LocalRedis;
 import io.tallystream.local.Ports;
+import io.tallystream.local.RedisKind;
+import io.tallystream.testkit.TestServers;
 import java.io.IOException;
 import java.sql.DriverManager;
 import java.util.ArrayList;
@@ -19,10 +21,13 @@ import redis.clients.jedis.Jedis;
 final class Rig implements AutoCloseable {
   static final List<String> NODES = List.of("a", "b");
 
+  /** Otherwise Kvrocks stands in its place, and there is no Cluster. */
+  static final boolean HAS_REDIS = TestServers.REDIS_KIND == RedisKind.REDIS;
+
   final Brokers brokers;
   final LocalMysql mysql;
 
-  /** It saves now and then, so after a kill it comes back with old data. */
+  /** Redis saves now and then, so after a kill it comes back with old data. */
   final LocalRedis redis;
 
   private final Folder folder = Folder.temporary("tally-rig-");
@@ -35,7 +40,8 @@ final class Rig implements AutoCloseable {
 
   Rig(int brokerCount) {
     var starting = inThread(() -> LocalMysql.start(folder.file("mysql"), Ports.free()));
-    redis = LocalRedis.start(folder.file("redis"), Ports.free(), "appendonly no", "save 5 1");
+    String[] config = HAS_REDIS ? new String[] {"appendonly no", "save 5 1"} : new String[0];
+    redis = LocalRedis.start(TestServers.REDIS_KIND, folder.file("redis"), Ports.free(), config);
     brokers = new Brokers(folder, brokerCount);
     mysql = starting.join();
     links.addAll(brokers.links());
