@@ -26,10 +26,21 @@ import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium, from the PATH. It can reach no host but loopback. */
-final class Browser implements AutoCloseable {
+final class Browser {
+  private static Browser shared;
+
   private final ChromeDriver driver;
 
-  Browser() {
+  /** One for all tests, which ends with the JVM. */
+  static synchronized Browser shared() {
+    if (shared == null) {
+      shared = new Browser();
+      Runtime.getRuntime().addShutdownHook(new Thread(shared.driver::quit));
+    }
+    return shared;
+  }
+
+  private Browser() {
     Optional<File> chromium = find("chromium");
     Optional<File> chromedriver = find("chromedriver");
     assumeTrue(
@@ -65,7 +76,7 @@ final class Browser implements AutoCloseable {
 
   /** Loads the dashboard anew, with this view in its address. */
   void open(int port, String view) {
-    driver.get("about:blank");
+    leave();
     driver.get("http://127.0.0.1:" + port + "/#" + view);
   }
 
@@ -150,8 +161,8 @@ final class Browser implements AutoCloseable {
     Files.write(folder.resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
   }
 
-  @Override
-  public void close() {
-    driver.quit();
+  /** Stops the dashboard's requests. */
+  void leave() {
+    driver.get("about:blank");
   }
 }

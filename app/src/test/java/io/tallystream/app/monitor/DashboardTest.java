@@ -20,6 +20,7 @@ import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -46,14 +47,17 @@ class DashboardTest {
 
   @BeforeAll
   static void start() throws IOException {
-    browser = new Browser();
+    browser = Browser.shared();
     front = new Front();
     pipeline = Pipeline.start(ZoneOffset.UTC);
   }
 
   @AfterAll
   static void stop() throws Exception {
-    for (AutoCloseable each : new AutoCloseable[] {browser, front, pipeline}) {
+    if (browser != null) {
+      browser.leave();
+    }
+    for (AutoCloseable each : new AutoCloseable[] {front, pipeline}) {
       if (each != null) {
         each.close();
       }
@@ -94,11 +98,49 @@ class DashboardTest {
     browser.awaitText("#days", "Nothing on these days");
     assertThat(browser.text("#top") + browser.text("#first")).doesNotContain("early", "curl");
 
-    browser.click("#span button:last-child");
+    browser.click("#span button:nth-child(2)");
     browser.awaitText("#top", "early", "late");
     browser.awaitText("#retention", "2004-05-03 1");
     browser.awaitText("#days", "favorites");
     browser.await("document.querySelector('.calendar .on')?.title", "2004-05-03");
+  }
+
+  @Test
+  @Order(3)
+  void theDatesFollowATrackThatGoesOnAfterTheLastLogin() {
+    pipeline.publish(
+        IntStream.range(200, 205)
+            .mapToObj(day -> Event.checkin("old", "daily").at(OLD.plus(Duration.ofDays(day))))
+            .toList());
+    browser.open(front.port(), "user=old");
+    browser.awaitText("#dates", "ends on 2004-07-12");
+    browser.enter("track", "daily");
+    browser.awaitText("#user", "5 in a row on 2004-11-23");
+    browser.awaitText("#dates", "ends on 2004-11-23");
+  }
+
+  @Test
+  @Order(4)
+  void anOldLogIsFoundBehindALikeOfToday() throws IOException {
+    pipeline.publish(List.of(Event.like("ada", "post-1")));
+    browser.open(front.port(), "by=views&item=early");
+    browser.awaitText("#active", "No logins on these days", "last day with data, 2004-07-12");
+    browser.awaitText("#retention", "last day with data, 2004-07-12");
+    browser.awaitText("#top", "last day with data, 2004-05-03");
+    browser.awaitText("#days", "last day with data, 2004-05-03");
+    browser.photograph("old-log");
+    browser.click("#active .note button");
+    browser.awaitText("#active", "1 active in the day of 2004-07-12");
+    assertThat(browser.text("#active")).doesNotContain("so far");
+
+    browser.open(front.port(), "cohort=month");
+    browser.awaitText("#span", "ends on " + today());
+    browser.click("#span button:last-child");
+    browser.awaitText("#top", "early", "post-1");
+    browser.awaitText("#retention", "2004-05-01 1", "2004-07-01 1");
+    assertThat(browser.value("from")).isEqualTo("2004-05-03");
+    assertThat(browser.text("#retention")).doesNotContain("longer period", "*");
+    browser.photograph("all-data");
   }
 
   @Test
@@ -157,7 +199,7 @@ class DashboardTest {
     browser.element("[name=as]").sendKeys("m");
     browser.click("#like");
     browser.await("location.hash.includes('as=adam')", true);
-    browser.click("#like");
+    browser.evaluate("document.getElementById('like').click()");
     assertThat(browser.text("#trip")).isEmpty();
     mend();
 
@@ -174,6 +216,7 @@ class DashboardTest {
         Stream.of(
                 Event.describe("poem", "poet", List.of()),
                 Event.vote("troll", "poem", MARKUP, 5),
+                Event.view("troll", "poem"),
                 Event.vote("fan", "poem", MARKUP, -2),
                 Event.count(null, "poem", "shares", 1_200).withId("s"),
                 Event.react("troll", "poem", MARKUP))
@@ -245,38 +288,56 @@ class DashboardTest {
   void keysCanBeChangedAndForgottenAndABadOneIsCalledBad() {
     String read = "read-0123456789abcdef";
     String write = "write-0123456789abcdef";
-    var settings = new HashMap<>(Map.of("roles", "api", "read-keys", read, "write-keys", write));
+    String admin = "admin-0123456789abcdef";
+    var settings =
+        new HashMap<>(
+            Map.of("roles", "api", "read-keys", read, "write-keys", write, "admin-keys", admin));
     Stream.of("kafka", "redis", "namespace")
         .forEach(name -> settings.put(name, pipeline.setting(name)));
     try (var guarded = new Pipeline(settings)) {
       front.passTo(guarded.api().port());
-      browser.open(front.port(), "item=guarded&as=ada");
-      browser.awaitText("#keys", "A read key is needed");
+      browser.open(front.port(), "item=guarded&as=ada&user=guarded");
+      browser.awaitText("#keys", "The read key is missing");
       browser.enter("read", "“" + read + "”");
       browser.awaitText("#keys", "The read key is bad", "curly quote");
       browser.enter("read", read);
       browser.awaitText("#like", "Like as ada");
       browser.click("#like");
-      browser.awaitText("#keys", "A write key is needed");
+      browser.awaitText("#keys", "The write key is missing");
       browser.enter("write", "wrong");
       browser.awaitText("#keys", "The write key is bad");
       browser.enter("write", write);
       browser.awaitNoText("#keys", "key");
+
+      browser.reload();
+      browser.click("#show-keys");
+      browser.enter("read", read);
+      browser.awaitNoText("#keys", "key");
       browser.click("#like");
       browser.awaitText("#item", "1 like\n");
 
+      browser.click("#ban");
+      browser.awaitText("#keys", "The admin key is missing", "Keys held: read, write.");
+      browser.enter("admin", admin);
+      browser.awaitNoText("#keys", "key");
+      browser.click("#ban");
+      browser.awaitText("#user", "guarded is banned");
+
       browser.click("#show-keys");
+      browser.awaitText("#keys", "Keys held: read, write, admin.");
       browser.click("#keys [type=reset]");
-      browser.awaitText("#keys", "A read key is needed");
+      browser.awaitText("#keys", "The read key is missing", "Keys held: none.");
     }
   }
 
   @Test
-  void weeksToComeAreBlank() {
+  void weeksToComeAreBlankAndTheOneUnderWayIsMarked() {
     fill();
     browser.open(front.port(), "from=" + today().minusDays(7) + "&to=" + today().plusDays(60));
     browser.awaitText("#retention", "50%");
-    assertThat(browser.texts("#retention .heat")).containsExactly("50%");
+    assertThat(browser.texts("#retention .heat")).containsExactly("50%*");
+    browser.awaitText("#retention", "this week is under way");
+    browser.awaitText("#active", today() + ", so far");
   }
 
   @Test
@@ -286,6 +347,7 @@ class DashboardTest {
       browser.becomePhone();
       browser.open(front.port(), "user=ann");
       browser.awaitText("#top", MARKUP);
+      browser.click("#user h2");
       browser.evaluate("document.getElementById('top').scrollIntoView({block: 'end'})");
       browser.click("#top td button");
       browser.awaitText("#about", "like");
@@ -305,13 +367,14 @@ class DashboardTest {
   }
 
   @Test
-  void allRejectsAreListedNewestFirst() throws Exception {
+  void allRejectsAreListedNewestFirstAndACutIsMarked() throws Exception {
     var text = new StringSerializer();
     try (var producer =
         new KafkaProducer<>(Map.of("bootstrap.servers", pipeline.setting("kafka")), text, text)) {
       for (int i = 1; i <= 9; i++) {
         String topic = pipeline.namespace().topic(i % 2 == 0 ? Input.LIKES : Input.VIEWS);
-        long at = producer.send(new ProducerRecord<>(topic, i + MARKUP)).get().timestamp();
+        String record = i + MARKUP.repeat(i == 9 ? 30 : 1);
+        long at = producer.send(new ProducerRecord<>(topic, record)).get().timestamp();
         await().pollInterval(Duration.ofMillis(1)).until(() -> System.currentTimeMillis() > at);
       }
     }
@@ -319,8 +382,9 @@ class DashboardTest {
     browser.open(front.port(), "");
     browser.awaitText("#rejects", "not JSON", "1" + MARKUP);
     assertThat(browser.texts("#rejects code"))
-        .map(record -> record.replace(MARKUP, ""))
+        .map(record -> record.substring(0, 1))
         .containsExactly("9", "8", "7", "6", "5", "4", "3", "2", "1");
+    assertThat(browser.text("#rejects")).containsOnlyOnce("cut here").contains("1,441 bytes");
   }
 
   @Test

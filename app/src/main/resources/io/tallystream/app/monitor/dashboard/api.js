@@ -1,6 +1,7 @@
 // Calls to the server that served this page, and the form for the keys that they carry.
 
 const PATIENCE_MILLIS = 15_000;
+const RIGHTS = ['read', 'write', 'admin'];
 
 /** A refusal from the server or, with status 0, its silence. */
 export class Problem extends Error {
@@ -21,17 +22,25 @@ form.addEventListener('reset', () => {
 });
 form.addEventListener('submit', async event => {
   event.preventDefault();
-  const [read, write] = ['read', 'write'].map(name => form.elements[name].value.trim());
-  sessionStorage.setItem('read', read || (sessionStorage.getItem('read') ?? ''));
-  sessionStorage.setItem('write', write);
-  const checks = await Promise.allSettled([get('v1/streak', {user: '-'}), write && publish([])]);
+  for (const right of RIGHTS) {
+    sessionStorage.setItem(right, form.elements[right].value.trim() || keyFor(right));
+    form.elements[right].value = '';
+  }
+  showHeld();
+  const checks = await Promise.allSettled(RIGHTS.map(right =>
+    right === 'read' ? get('v1/streak', {user: '-'}) : keyFor(right) && publish([], {}, right)));
   if (!checks.some(check => isAboutKeys(check.reason))) {
     note.textContent = '';
     form.hidden = true;
   }
 });
 
-export const hasKey = () => Boolean(sessionStorage.getItem('read'));
+export const keyFor = right => sessionStorage.getItem(right) ?? '';
+
+function showHeld() {
+  document.getElementById('held').textContent = `Keys held: ${RIGHTS.filter(keyFor).join(', ') || 'none'}.`;
+}
+showHeld();
 
 const isAboutKeys = problem => [401, 403].includes(problem?.status);
 
@@ -41,17 +50,18 @@ export async function get(path, query = {}) {
 }
 
 /** Publishes an event, and tells whether reads showed it before the server stopped waiting. */
-export async function publish(event, query = {}) {
-  return (await call('write', 'v1/events', query, JSON.stringify(event))).status === 200;
+export async function publish(event, query = {}, right = 'write') {
+  return (await call(right, 'v1/events', query, JSON.stringify(event))).status === 200;
 }
 
+/** Without a key of its own, a right tries that of a lesser one, since a server may list a key twice. */
 async function call(right, path, query, body) {
-  const own = sessionStorage.getItem(right);
+  const key = RIGHTS.slice(0, RIGHTS.indexOf(right) + 1).map(keyFor).findLast(Boolean);
   try {
-    return await send(own || sessionStorage.getItem('read'), path, query, body);
+    return await send(key, path, query, body);
   } catch (problem) {
     if (isAboutKeys(problem)) {
-      problem.message = own ? `The ${right} key is bad: ${problem.message}.` : `A ${right} key is needed: ${problem.message}.`;
+      problem.message = `The ${right} key is ${keyFor(right) ? 'bad' : 'missing'}: ${problem.message}.`;
       note.textContent = problem.message;
       form.hidden = false;
     }

@@ -2,13 +2,14 @@
 
 import {get, publish} from './api.js';
 import {fill} from './page.js';
-import {edited, view} from './view.js';
+import {edited, refreshAll, view} from './view.js';
 
 const [button, outcome] = ['ban', 'ban-outcome'].map(id => document.getElementById(id));
 const form = document.querySelector('#user form');
 let shown = {};
 let sending = false;
 
+button.addEventListener('click', () => arm() && toggle());
 form.addEventListener('input', arm);
 addEventListener('hashchange', () => {
   outcome.textContent = '';
@@ -17,11 +18,10 @@ addEventListener('hashchange', () => {
 
 export const readBan = user => get('v1/users', {user}).then(({users}) => users[0]);
 
-/** Makes the button offer the opposite of what stands, and call `refresh` once it has acted. */
-export function offerBan(state, refresh) {
+/** Makes the button offer the opposite of what stands. */
+export function offerBan(state) {
   shown = state;
   fill(button, `${state.banned ? 'Unban' : 'Ban'} ${state.user}`);
-  button.onclick = () => arm() && toggle(refresh);
   arm();
 }
 
@@ -32,7 +32,7 @@ function arm() {
   return ready;
 }
 
-async function toggle(refresh) {
+async function toggle() {
   const {user, banned} = shown;
   const type = banned ? 'unban' : 'ban';
   const say = text => outcome.textContent = `The ${type} of ${user} ${text}`;
@@ -40,7 +40,7 @@ async function toggle(refresh) {
   arm();
   try {
     say('is being sent…');
-    if (!await publish({type, user}, {wait: true})) {
+    if (!await publish({type, user}, {wait: true}, 'admin')) {
       say('is in Kafka, but does not show everywhere yet.');
     } else {
       say((await readBan(user)).banned !== banned ? 'stands.' : 'changed nothing: an event with a later time overrules it.');
@@ -48,7 +48,7 @@ async function toggle(refresh) {
   } catch (problem) {
     say(`is not confirmed. ${problem.message}`);
   }
-  await refresh();
+  shown = {}; // The button waits for an answer that is newer than the event.
   sending = false;
-  arm();
+  refreshAll();
 }

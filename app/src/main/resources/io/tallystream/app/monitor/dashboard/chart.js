@@ -13,7 +13,7 @@ const day = seconds => new Date(seconds * 1000).toISOString().slice(0, 10);
 
 /** Time axes: the browser's own clock, and calendar days, which belong to no zone. */
 export const CLOCK = {spell: clock, steps: [1, 2, 5, 10, 15, 30, 60, 120, 300, 3600]};
-export const DAYS = {spell: day, steps: [1, 2, 7, 14, 28, 91, 182, 364].map(days => days * 86_400)};
+export const DAYS = {spell: day, steps: [1, 2, 7, 14, 28, 91, 182, 364, 728, 1820, 3640].map(days => days * 86_400)};
 
 /** Chart data from rows that each have a day under the first name and numbers under the others. */
 export const byDay = (rows, day, ...names) =>

@@ -1,13 +1,14 @@
 // What others made of a user's items: their sums by name, and the bell.
 
 import {get} from './api.js';
+import {clockTime} from './dates.js';
 import {Panel, count, element, figure, figures, fill, line, link, sums} from './page.js';
 import {view} from './view.js';
 
 const LISTED = 20;
 const MOST_UNSEEN = 100;
 
-const panel = new Panel('creator');
+const panel = new Panel('creator', 'user');
 
 export function showCreator() {
   const {user} = view();
@@ -16,7 +17,7 @@ export function showCreator() {
     get('v1/notifications', {user, limit: LISTED}),
   ]);
   return panel.show(() => user && ask(), answers => {
-    if (!user) {
+    if (!user || answers[0].owners[0].items === 0) {
       return fill(panel.content);
     }
     const [{owners: [owner]}, {unseen, groups, next}] = answers;
@@ -36,5 +37,5 @@ function row({item, reaction, count: all, users, time, unseen}) {
   return element('li', {className: unseen ? 'unread' : ''},
     ...users.flatMap((user, index) => [index === 0 ? '' : ', ', link('user', user)]),
     others, reaction === null ? ' liked ' : ` reacted with ${reaction} to `, link('item', item), ' ',
-    element('small', {}, `${time}${unseen ? ' · unseen' : ''}`));
+    element('small', {}, `${clockTime(time)}${unseen ? ' · unseen' : ''}`));
 }

@@ -2,15 +2,16 @@
 
 import {get, publish} from './api.js';
 import {DAYS, byDay, lineChart} from './chart.js';
-import {range} from './dates.js';
-import {Panel, count, counted, element, figures, fill, line, link, sums} from './page.js';
-import {edited, view} from './view.js';
+import {offerDay, range, widest} from './dates.js';
+import {Panel, count, counted, element, figures, fill, line, link, sums, unknown} from './page.js';
+import {showTop} from './top.js';
+import {edited, refreshAll, view} from './view.js';
 
 const COLOURS = {likes: 'blue', favorites: 'amber', views: 'green'};
 const VALUES_LISTED = 11;
 
-const panel = new Panel('item');
-export const days = new Panel('days');
+const panel = new Panel('item', 'item', 'as');
+const days = new Panel('days', 'item', 'from', 'to');
 const chart = lineChart(days.content, DAYS, COLOURS);
 const [about, like, trip] = ['about', 'like', 'trip'].map(id => document.getElementById(id));
 let shown = {};
@@ -33,7 +34,10 @@ export function showItem() {
     }
     const [found] = answer.items;
     fill(about, ...describe(found));
-    shown = {item, user, liked: found.liked};
+    if (shown.item === item && shown.hidden !== found.hidden) {
+      showTop();
+    }
+    shown = {item, user, liked: found.liked, hidden: found.hidden};
     like.hidden = !user;
     fill(like, `${found.liked ? 'Unlike' : 'Like'} as ${user}`);
     arm();
@@ -42,15 +46,25 @@ export function showItem() {
 
 export function showDays() {
   const {item} = view();
-  return days.show(() => item && get('v1/items/series', {item, ...range()}), series => {
-    if (!series?.days.some(day => day.likes + day.favorites + day.views > 0)) {
-      return 'Nothing on these days.';
+  const readDays = span => get('v1/items/series', {item, ...span});
+  const isBusy = counts => counts.likes + counts.favorites + counts.views > 0;
+  const lastBusy = series => series.days.findLast(isBusy)?.day;
+  return days.show(() => item && readDays(range()), async series => {
+    if (!series || !lastBusy(series)) {
+      const everBusy = item && isBusy((await read(item)).items[0]);
+      return offerDay('Nothing on these days.', everBusy && lastBusy(await readDays(widest())));
     }
     chart.setData(byDay(series.days, 'day', ...Object.keys(COLOURS)));
   });
 }
 
+/** Whether a reply holds nothing but zeros, nulls and empty lists. */
+const isBlank = value => value instanceof Object ? Object.values(value).every(isBlank) : !value;
+
 function describe(found) {
+  if (isBlank({...found, item: null})) {
+    return [unknown(found.item, 'likes, views, votes, reactions or description')];
+  }
   return [
     element('h3', {}, found.item, element('span', {className: 'bad'}, found.hidden ? ' is hidden' : '')),
     figures(...['like', 'favorite', 'view', 'viewer'].map(noun => counted(found[`${noun}s`], noun))),
@@ -107,7 +121,7 @@ async function toggleLike() {
   } catch (problem) {
     say(`${reached}. ${problem.message}`);
   }
-  await showItem();
+  shown = {}; // The button waits for an answer that is newer than the event.
   sending = false;
-  arm();
+  refreshAll();
 }

@@ -1,34 +1,50 @@
 // Keeps the panels fresh while the page is in view. Each has its own loop, so none waits for another.
 
-import {active, retention, showActive, showRetention} from './activity.js';
+import {showActive, showRetention} from './activity.js';
 import {showCreator} from './creator.js';
-import {findData, hasData, noteStatus, showDates} from './dates.js';
-import {days, showDays, showItem} from './item.js';
+import {findData, noteStatus, showDates} from './dates.js';
+import {showDays, showItem} from './item.js';
+import {reveal} from './page.js';
 import {showStatus} from './pipeline.js';
 import {showRejects} from './rejects.js';
-import {showTop, top} from './top.js';
+import {showTop} from './top.js';
 import {showChannel, showUser} from './user.js';
+import {painters, refreshAll, view} from './view.js';
 
 const QUICK_MILLIS = 2000;
 const SLOW_MILLIS = 20_000;
+const SETTLING_MILLIS = 5000;
 
+/** A range can cost Redis much, so it is asked for at most a twentieth of the time. */
+const byCost = took => Math.min(Math.max(20 * took, QUICK_MILLIS), SLOW_MILLIS);
+
+const lookUps = [showItem, showUser, showCreator, showChannel];
+const ranges = [showTop, showDays, showActive, showRetention];
+const followData = async () => await findData() && refreshAll();
 let status = {};
 
-async function repeat(show, isSettled = () => false) {
+async function repeat(show, rest = () => QUICK_MILLIS) {
   for (;;) {
+    const start = performance.now();
     if (!document.hidden) {
       await show();
     }
-    await new Promise(resume => setTimeout(resume, isSettled() && !document.hidden ? SLOW_MILLIS : QUICK_MILLIS));
+    await new Promise(resume => setTimeout(resume, document.hidden ? QUICK_MILLIS : rest(performance.now() - start)));
   }
 }
 
-function showView() {
-  [showDates, showTop, showItem, showDays, showUser, showCreator, showChannel, showActive, showRetention].forEach(show => show());
+/** Holds the last subject of the address in view while the panels above it grow, unless the reader moves first. */
+function revealSubject() {
+  const subject = Object.keys(view()).findLast(name => ['item', 'user', 'channel'].includes(name));
+  const growth = new ResizeObserver(() => subject && reveal(subject));
+  growth.observe(document.body);
+  setTimeout(() => growth.disconnect(), SETTLING_MILLIS);
+  ['pointerdown', 'wheel', 'keydown'].forEach(type => addEventListener(type, () => growth.disconnect(), {once: true}));
 }
 
-addEventListener('hashchange', showView);
-document.getElementById('keys').addEventListener('submit', () => [showView, showRejects].forEach(show => show()));
+painters.push(showDates, ...lookUps, ...ranges);
+addEventListener('hashchange', followData);
+document.getElementById('keys').addEventListener('submit', () => [refreshAll, showRejects].forEach(show => show()));
 
 repeat(async () => {
   const before = status;
@@ -37,17 +53,14 @@ repeat(async () => {
     noteStatus(status);
   }
   if (status.today && (status.today !== before.today || status.horizons?.daily !== before.horizons?.daily)) {
-    showView();
+    refreshAll();
   }
   if (status.rejected !== before.rejected) {
     showRejects();
   }
 });
-repeat(showRejects, () => true);
-repeat(async () => await findData() && showView(), hasData);
-[showItem, showUser, showCreator, showChannel].forEach(show => repeat(show));
-// Ranges cost Redis more, so they are read less often, once they have something to show.
-for (const [show, panel] of [[showTop, top], [showDays, days], [showActive, active], [showRetention, retention]]) {
-  repeat(show, () => !panel.content.hidden);
-}
+repeat(showRejects, () => SLOW_MILLIS);
+lookUps.forEach(show => repeat(show));
+[followData, ...ranges].forEach(show => repeat(show, byCost));
 showDates();
+revealSubject();

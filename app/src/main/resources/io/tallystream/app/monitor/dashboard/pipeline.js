@@ -1,6 +1,6 @@
 // The headline, the event rate and the lag, all from /v1/status. What is not known is left out.
 
-import {get, hasKey} from './api.js';
+import {get, keyFor} from './api.js';
 import {CLOCK, lineChart} from './chart.js';
 import {count, figure, fill} from './page.js';
 
@@ -55,7 +55,7 @@ function sample({received, lag}) {
 }
 
 function firstStep() {
-  const key = hasKey() ? " -H 'Authorization: Bearer WRITE_KEY'" : '';
+  const key = keyFor('read') ? " -H 'Authorization: Bearer WRITE_KEY'" : '';
   const url = new URL('v1/events?wait=true', location).href.replaceAll("'", '%27');
   return `curl '${url}'${key} -d '{"type":"like","user":"ada","item":"post-1"}'`;
 }

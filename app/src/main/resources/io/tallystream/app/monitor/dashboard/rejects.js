@@ -1,7 +1,9 @@
 import {get} from './api.js';
-import {Panel, element, fill} from './page.js';
+import {clockTime} from './dates.js';
+import {Panel, count, element, fill} from './page.js';
 
 const LISTED = 100;
+const SHOWN_BYTES = 1024;
 
 const panel = new Panel('rejects');
 
@@ -18,9 +20,10 @@ export function showRejects() {
   });
 }
 
-function row({reason, time, topic, partition, offset, record}) {
+function row({reason, time, topic, partition, offset, bytes, record}) {
   return element('li', {},
     element('b', {}, reason), ' ',
-    element('small', {}, `${time} · ${topic}, partition ${partition}, offset ${offset}`),
-    element('code', {}, record ?? '(no value)'));
+    element('small', {}, `${clockTime(time)} · ${topic}, partition ${partition}, offset ${offset}`),
+    element('code', {}, record ?? '(no value)'),
+    element('small', {}, bytes > SHOWN_BYTES ? `… cut here: the record has ${count(bytes)} bytes` : ''));
 }

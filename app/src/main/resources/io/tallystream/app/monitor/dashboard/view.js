@@ -9,6 +9,10 @@ export function choose(changes) {
   location.hash = new URLSearchParams(Object.entries({...view(), ...changes}).filter(([, value]) => value));
 }
 
+/** What draws the chosen view, each from answers of its own. */
+export const painters = [];
+export const refreshAll = () => Promise.all(painters.map(paint => paint()));
+
 /** Puts a value into a form without making it a choice. */
 export function mirror(control, value) {
   if (control.value !== value) {
@@ -37,4 +41,5 @@ for (const form of document.querySelectorAll('form.view')) {
   form.addEventListener('change', apply);
 }
 addEventListener('hashchange', mirrorAll);
+addEventListener('hashchange', refreshAll);
 mirrorAll();
