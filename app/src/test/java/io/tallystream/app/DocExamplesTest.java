@@ -27,14 +27,15 @@ import redis.clients.jedis.Jedis;
 
 /**
  * Runs the sh, sql, python and java blocks of the manual, in order, against a pipeline. A json or
- * text block right after one is what it must print; there "..." matches anything, and JSON may have
- * more fields. Blocks that start or build Tallystream, or follow a "not run" comment, are left out.
- * A query after a "saved as FILE" comment is written there as mysql --batch would.
+ * text block right after one is what it must print; there "..." matches anything. JSON may have
+ * more fields only if the line "The output, trimmed:" stands between the two. Blocks that start or
+ * build Tallystream, or follow a "not run" comment, are left out. A query after a "saved as FILE"
+ * comment is written there as mysql --batch would.
  */
 class DocExamplesTest {
   private static final Pattern EXAMPLE =
       Pattern.compile(
-          "(?ms)(?:<!-- (not run|saved as )([^\n]*) -->\n)?^```(sh|sql|python|java)\n(.*?)^```\n(?:\n```(json|text)\n(.*?)^```)?");
+          "(?ms)(?:<!-- (not run|saved as )([^\n]*) -->\n)?^```(sh|sql|python|java)\n(.*?)^```\n(?:\n(The \\w+, trimmed:\n\n)?```(json|text)\n(.*?)^```)?");
   private static final Pattern OUTSIDE =
       Pattern.compile("\\b(tally (up|demo|run)|mvn|docker|git)\\b");
   private static final Pattern FUNCTION = Pattern.compile("\\w+\\(\\) \\{.*}\n");
@@ -62,15 +63,19 @@ class DocExamplesTest {
   @ValueSource(
       strings = {
         "README.md",
+        "docs/tutorial.md",
         "docs/http.md",
         "docs/java.md",
         "docs/redis.md",
         "docs/queues.md",
+        "docs/locks.md",
         "docs/monitoring.md",
         "docs/cookbook.md",
         "docs/votes.md",
         "docs/replay.md",
-        "docs/lifecycle.md"
+        "docs/replay-recipes.md",
+        "docs/lifecycle.md",
+        "docs/export.md"
       })
   void examplesRun(String page) throws Exception {
     Matcher example =
@@ -85,14 +90,17 @@ class DocExamplesTest {
         } else if (FUNCTION.matcher(code).matches()) {
           functions += code;
         }
-        if ("json".equals(example.group(5))) {
-          assertThat(matches(JSON.readTree(example.group(6)), JSON.readTree(printed)))
-              .as("%s printed %s", code, printed)
+        if ("json".equals(example.group(6))) {
+          JsonNode shown = JSON.readTree(example.group(7));
+          JsonNode real = JSON.readTree(printed);
+          assertThat(matches(shown, real)).as("%s printed %s", code, printed).isTrue();
+          assertThat(example.group(5) != null || matches(real, shown))
+              .as("%s printed %s, and the page does not say that it is trimmed", code, printed)
               .isTrue();
-        } else if (example.group(5) != null) {
+        } else if (example.group(6) != null) {
           assertThat(printed.strip())
               .as(code)
-              .matches("(?s)\\Q" + example.group(6).strip().replace("...", "\\E.*\\Q") + "\\E");
+              .matches("(?s)\\Q" + example.group(7).strip().replace("...", "\\E.*\\Q") + "\\E");
         }
         pipeline.awaitShown();
         ran++;
@@ -181,7 +189,11 @@ class DocExamplesTest {
   }
 
   private static boolean matches(JsonNode shown, JsonNode real) {
-    if (shown.isObject()) {
+    if (shown.isMissingNode() || real.isMissingNode()) {
+      return false;
+    } else if (shown.asText().equals("...") || real.asText().equals("...")) {
+      return true;
+    } else if (shown.isObject()) {
       return shown
           .propertyStream()
           .allMatch(field -> matches(field.getValue(), real.path(field.getKey())));
@@ -189,6 +201,6 @@ class DocExamplesTest {
       return shown.size() == real.size()
           && IntStream.range(0, shown.size()).allMatch(i -> matches(shown.get(i), real.path(i)));
     }
-    return shown.equals(real) || (shown.asText().equals("...") && !real.isMissingNode());
+    return shown.equals(real);
   }
 }
