@@ -2,7 +2,6 @@ package io.tallystream.projection;
 
 import io.tallystream.facts.Fact;
 import io.tallystream.facts.FactType;
-import io.tallystream.logs.Outcome;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -12,7 +12,6 @@ import io.tallystream.core.Namespace;
 import io.tallystream.core.TallyException;
 import io.tallystream.facts.Fact;
 import io.tallystream.facts.FactType;
-import io.tallystream.logs.Outcome;
 import io.tallystream.projection.Batching;
 import io.tallystream.projection.Checkpoint;
 import io.tallystream.projection.verify.Differences;
