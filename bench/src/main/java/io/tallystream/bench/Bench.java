@@ -1,6 +1,5 @@
 package io.tallystream.bench;
 
-
 import io.tallystream.bench.Throughput.Loading;
 import io.tallystream.bench.replay.ReadingBenchmark;
 import java.io.IOException;
@@ -52,7 +51,8 @@ public final class Bench implements Callable<Integer> {
     FEEDS,
     VOTES,
     REPLAY,
-    FOLLOW
+    FOLLOW,
+    KVROCKS
   }
 
   @Parameters(description = "Any of: ${COMPLETION-CANDIDATES}. Default: all.")
@@ -124,6 +124,9 @@ public final class Bench implements Callable<Integer> {
     }
     if (parts.contains(Part.FOLLOW)) {
       FollowSpeed.run(events);
+    }
+    if (parts.contains(Part.KVROCKS)) {
+      KvrocksLoad.run(10 * events);
     }
     return 0;
   }
