@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.tallystream.app.Node;
+import io.tallystream.app.Pipeline;
 import io.tallystream.app.settings.Settings;
 import io.tallystream.core.Event;
 import io.tallystream.local.Ports;
@@ -36,7 +37,6 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
-import io.tallystream.app.Pipeline;
 
 class ResetAndDropTest {
   private static final ZoneId ZONE = AwkwardEvents.ZONE;
