@@ -45,6 +45,7 @@ public final class Bench implements Callable<Integer> {
     GROWTH,
     ERASES,
     UNDO,
+    HORIZONS,
     SIZES,
     SCALE,
     SCREENS,
@@ -102,7 +103,10 @@ public final class Bench implements Callable<Integer> {
       Lifecycle.erases(new Build(release));
     }
     if (parts.contains(Part.UNDO)) {
-      TakingBack.run();
+      TakingBack.undoAndBans(events / 2);
+    }
+    if (parts.contains(Part.HORIZONS)) {
+      TakingBack.horizons();
     }
     if (parts.contains(Part.SIZES)) {
       Sizes.run();

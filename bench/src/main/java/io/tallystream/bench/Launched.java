@@ -88,8 +88,8 @@ final class Launched implements AutoCloseable {
         String name = Files.readString(thread.toPath().resolve("comm")).strip();
         String nanos = Files.readString(thread.toPath().resolve("schedstat")).split(" ", -1)[0];
         used.merge(name.replaceAll("[-#]?\\d+$", ""), Long.parseLong(nanos) / 1e9, Double::sum);
-      } catch (IOException ended) {
-        continue;
+      } catch (IOException e) {
+        // The thread has ended since it was listed.
       }
     }
     return used;

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -24,7 +25,6 @@ import java.util.stream.Stream;
 final class TakingBack {
   private static final int EVENTS_PER_DAY = 10_000;
   private static final int BANNED = 2_000;
-  private static final int UNDONE = 1_000_000;
   private static final StoredFormat FORMAT = StoredFormat.fixed(StoredFormat.LATEST);
 
   private final Site site;
@@ -35,29 +35,32 @@ final class TakingBack {
     this.site = site;
   }
 
-  static void run() throws IOException {
-    double plainLoad;
+  static void horizons() throws IOException {
+    onNewSite(TakingBack::moveHorizons);
+  }
+
+  static void undoAndBans(int events) throws IOException {
+    onNewSite(
+        bench -> {
+          bench.undo(events);
+          bench.bans();
+        });
+  }
+
+  private static void onNewSite(Consumer<TakingBack> work) throws IOException {
     try (var site = new Site(Build.THIS);
         Launched node = site.run()) {
-      plainLoad = new TakingBack(site).horizons();
-      Report.line("  peak memory", "%s", node.peakMemory());
-    }
-    try (var site = new Site(Build.THIS);
-        Launched node = site.run()) {
-      var bench = new TakingBack(site);
-      bench.undo(plainLoad);
-      bench.bans();
+      work.accept(new TakingBack(site));
       Report.line("  peak memory", "%s", node.peakMemory());
     }
   }
 
-  /** Gives the seconds that loading takes for each event. */
-  private double horizons() {
+  private void moveHorizons() {
     try (var orders = new Orders(site.kafka(), Site.LAYOUT, FORMAT)) {
       load(days(0, 10), "");
       forget(orders, 2); // Warms up.
       double ofShort = forget(orders, 4);
-      double perEvent = load(days(10, 84), "") / (74 * EVENTS_PER_DAY);
+      load(days(10, 84), "");
       double ofLong = forget(orders, 6);
       Report.line(
           "two days' horizons, with 8 and with 80 days kept",
@@ -83,24 +86,19 @@ final class TakingBack {
           "after %.2f s; the sweep ends after %.1f s",
           hidden,
           Report.secondsSince(start));
-      return perEvent;
     }
   }
 
-  private void undo(double plainLoad) {
+  private void undo(int events) {
     var batches = new BatchOrders(site.kafka(), Site.LAYOUT, FORMAT);
     batches.send("load", Stage.OPEN);
-    double load = load(days(0, UNDONE / EVENTS_PER_DAY), "load");
+    double load = load(days(0, events / EVENTS_PER_DAY), "load");
     double undo = seconds(() -> batches.send("load", Stage.UNDONE));
     if (!site.api().read("/v1/top?by=views").path("items").isEmpty()) {
       throw new AssertionError("views are left after the undo");
     }
     Report.line(
-        "undoing %,d events".formatted(UNDONE),
-        "%.1f s: %.2f of loading them as a batch, %.2f of loading them without",
-        undo,
-        undo / load,
-        undo / (plainLoad * UNDONE));
+        "undoing %,d events".formatted(events), "%.1f s: %.2f of loading them", undo, undo / load);
   }
 
   /** The first round warms up. */
