@@ -41,7 +41,7 @@ final class Decider extends ContextualProcessor<Integer, byte[], String, byte[]>
   private final Supplier<Pace> pace;
   private final EventMeters meters;
   private @Nullable Shard shard;
-  private Cancellable ticks = () -> {};
+  private @Nullable Cancellable ticks;
 
   Decider(
       Layout layout,
@@ -67,23 +67,19 @@ final class Decider extends ContextualProcessor<Integer, byte[], String, byte[]>
   @Override
   public void init(ProcessorContext<String, byte[]> context) {
     super.init(context);
-    ticks.cancel();
+    stopTicks();
     running.add(this);
 
     var fresh = new Shard(new StreamStore(context.getStateStore(FACTS)), layout, limits);
     shard = fresh;
-    context.<BeforeCommit>getStateStore(BEFORE_COMMIT).run(fresh::flush);
-    ticks =
-        context.schedule(
-            Pace.TICK,
-            PunctuationType.WALL_CLOCK_TIME,
-            now -> {
-              if (upgrades(fresh)) {
-                pace.get().wrote();
-              }
-              pace.get().sweep(fresh);
-              pace.get().tick(context);
+    context
+        .<BeforeCommit>getStateStore(BEFORE_COMMIT)
+        .run(
+            () -> {
+              fresh.flush();
+              tickIfNeeded(fresh);
             });
+    tickIfNeeded(fresh);
   }
 
   @Override
@@ -97,11 +93,41 @@ final class Decider extends ContextualProcessor<Integer, byte[], String, byte[]>
     upgrades(requireNonNull(shard));
     requireNonNull(shard)
         .take(record.value(), record.timestamp(), (event, effect) -> report(record, event, effect));
+    tickIfNeeded(requireNonNull(shard));
   }
 
   @Override
   public void close() {
     running.remove(this);
+    pace.get().closed(context());
+  }
+
+  /**
+   * A shard has a punctuator only while it needs one. After any punctuation, Kafka Streams handles
+   * fewer records for each walk over all of its tasks, and with many shards those walks cost most.
+   */
+  private void tickIfNeeded(Shard own) {
+    if (!own.isSweeping() && own.isUpgraded()) {
+      stopTicks();
+    } else if (ticks == null) {
+      ticks = context().schedule(Pace.TICK, PunctuationType.WALL_CLOCK_TIME, now -> tick(own));
+    }
+  }
+
+  private void tick(Shard own) {
+    if (upgrades(own)) {
+      pace.get().wrote(context());
+    }
+    pace.get().sweep(own, context());
+    pace.get().tick();
+    tickIfNeeded(own);
+  }
+
+  private void stopTicks() {
+    if (ticks != null) {
+      ticks.cancel();
+      ticks = null;
+    }
   }
 
   private boolean upgrades(Shard own) {

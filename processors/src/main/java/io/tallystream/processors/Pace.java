@@ -4,6 +4,7 @@ import io.tallystream.processors.shard.Shard;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 import org.apache.kafka.streams.processor.api.ProcessingContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shares one stream thread's time. A commit makes events visible, but costs a record for each fact
@@ -42,6 +43,10 @@ final class Pace {
   private final LongSupplier nanos;
   private Load load = Load.KEEPING_UP;
   private int unhandled;
+
+  /** The task that worked last. Kafka Streams heeds a wish to commit only from one that has. */
+  private @Nullable ProcessingContext lastTask;
+
   private boolean worked;
   private boolean swept;
   private long sweptSince;
@@ -66,14 +71,17 @@ final class Pace {
     beganAt = worked ? beganAt : nanos.getAsLong();
     unhandled = records;
     this.load = load;
-    sweepCredit = records == 0 ? LONGEST_SWEEP_NANOS : sweepCredit;
+    if (records == 0) {
+      sweepCredit = LONGEST_SWEEP_NANOS;
+      tick();
+    }
   }
 
   /** Notes a record. A commit that it asks for comes once the record is handled. */
-  void took(ProcessingContext context) {
-    worked = true;
+  void took(ProcessingContext task) {
+    wrote(task);
     if (--unhandled == 0) {
-      tick(context);
+      tick();
     }
   }
 
@@ -81,7 +89,7 @@ final class Pace {
    * Asks for a commit, which covers every task of the thread, if one is due. None is in the middle
    * of a poll's records: where commits are slow, one would be due again after every record.
    */
-  void tick(ProcessingContext context) {
+  void tick() {
     long now = nanos.getAsLong();
     boolean due =
         switch (load) {
@@ -91,8 +99,8 @@ final class Pace {
         };
     // Nobody waits for the middle of a sweep, and its steps merge as events do.
     boolean wanted = worked || (swept && now - sweptSince >= SLOWEST_SHARED_NANOS);
-    if (wanted && due && unhandled <= 0) {
-      context.commit();
+    if (wanted && due && unhandled <= 0 && lastTask != null) {
+      lastTask.commit();
       worked = false;
       swept = false;
       nextCommitAt =
@@ -100,13 +108,19 @@ final class Pace {
     }
   }
 
-  /** Notes that there is something to commit, though no record has come. */
-  void wrote() {
+  /** Notes that a task has something to commit. */
+  void wrote(ProcessingContext task) {
+    lastTask = task;
     worked = true;
   }
 
+  /** Notes that a task has stopped, after its work was committed or given up. */
+  void closed(ProcessingContext task) {
+    lastTask = task.equals(lastTask) ? null : lastTask;
+  }
+
   /** Steps through sweeps for as long as their share allows. */
-  void sweep(Shard shard) {
+  void sweep(Shard shard, ProcessingContext task) {
     while (shard.isSweeping()) {
       long start = nanos.getAsLong();
       sweepCredit = Math.min(sweepCredit + start - creditedAt, LONGEST_SWEEP_NANOS);
@@ -115,6 +129,7 @@ final class Pace {
         return;
       }
       shard.step();
+      lastTask = task;
       sweptSince = swept ? sweptSince : start;
       swept = true;
       worked |= !shard.isSweeping();

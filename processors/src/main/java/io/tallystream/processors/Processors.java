@@ -65,6 +65,7 @@ public final class Processors implements AutoCloseable {
     Path stateDir = options.stateDir().resolve("facts-" + Topics.factsId(kafka));
     Map<String, Object> settings = settings(kafka, stateDir, options.threads());
     settings.putIfAbsent(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, options.standbys());
+    settings.put(RocksSettings.SHARDS, layout.shards());
     try {
       var streams =
           new KafkaStreams(

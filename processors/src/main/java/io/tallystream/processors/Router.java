@@ -11,8 +11,6 @@ import io.tallystream.processors.state.Routed;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.apache.kafka.streams.processor.Cancellable;
-import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -43,7 +41,6 @@ final class Router extends ContextualProcessor<byte[], byte[], Integer, byte[]> 
   private final Map<Destination, Encoder> waiting = new HashMap<>();
   private int waitingBytes;
   private long latestAppendTime;
-  private Cancellable ticks = () -> {};
 
   Router(Intake intake, Map<String, Input> inputs, Supplier<Pace> pace, EventMeters meters) {
     this.intake = intake;
@@ -60,13 +57,14 @@ final class Router extends ContextualProcessor<byte[], byte[], Integer, byte[]> 
   @Override
   public void init(ProcessorContext<Integer, byte[]> context) {
     super.init(context);
-    ticks.cancel();
     waiting.clear();
     waitingBytes = 0;
     context.<BeforeCommit>getStateStore(BEFORE_COMMIT).run(this::dispatch);
-    ticks =
-        context.schedule(
-            Pace.TICK, PunctuationType.WALL_CLOCK_TIME, now -> pace.get().tick(context));
+  }
+
+  @Override
+  public void close() {
+    pace.get().closed(context());
   }
 
   @Override

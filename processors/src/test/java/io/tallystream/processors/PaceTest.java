@@ -49,6 +49,19 @@ class PaceTest {
   }
 
   @Test
+  void anEmptyPollCommitsWhatABacklogHasLeftUnlessItsTaskHasClosed() {
+    commits(1, 100, Load.BEHIND, Duration.ZERO);
+    pace.polled(0, Load.KEEPING_UP);
+    assertThat(context.committed()).isTrue();
+
+    context.resetCommit();
+    commits(1, 100, Load.BEHIND, Duration.ZERO);
+    pace.closed(context);
+    pace.polled(0, Load.KEEPING_UP);
+    assertThat(context.committed()).isFalse();
+  }
+
+  @Test
   void aSweepThatHasTheThreadToItselfTakesNearlyAllOfItAndCommitsSeldom() {
     var shard = new Shard(new SlowStore(), Layout.DEFAULT, new Shard.Limits(() -> 1 << 20, 1));
     Encoder parcel = Parcels.ofMany();
@@ -64,8 +77,8 @@ class PaceTest {
     for (; shard.isSweeping(); polls++) {
       nanos += Pace.TICK.toNanos();
       pace.polled(0, Load.KEEPING_UP);
-      pace.sweep(shard);
-      pace.tick(context);
+      pace.sweep(shard, context);
+      pace.tick();
       commits += context.committed() ? 1 : 0;
       context.resetCommit();
     }
@@ -103,7 +116,7 @@ class PaceTest {
       for (int record = 0; record < records; record++) {
         nanos += 1_000_000;
         pace.took(context);
-        pace.tick(context);
+        pace.tick();
         if (context.committed()) {
           context.resetCommit();
           nanos += perCommit.toNanos();

@@ -113,6 +113,7 @@ public final class SimulatedThread {
   /** Sweeps go on, and the thread commits if the processors ask it to. */
   public void punctuate() {
     tasks().forEach(task -> task.punctuate(clock.millis()));
+    pace.tick();
     if (commitWanted) {
       commit();
     }

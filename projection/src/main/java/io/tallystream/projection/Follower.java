@@ -29,8 +29,6 @@ final class Follower implements AutoCloseable {
     private static final long serialVersionUID = 1L;
   }
 
-  private static final Duration HEARTBEAT = Duration.ofSeconds(1);
-
   /**
    * Compaction may drop a fact before an old end in favour of one after it, so only a recent end
    * shows that a shard is whole. This is far below the topic's {@code min.compaction.lag.ms}.
@@ -160,7 +158,7 @@ final class Follower implements AutoCloseable {
     boolean caughtUp = end != null && batch.offset() >= end.offset() && lastRecords == null;
     boolean due =
         batch.offset() == checkpoint().offset()
-            ? end != null && now - writtenAt >= HEARTBEAT.toMillis()
+            ? end != null && isHeartbeatDue(now)
             : isBatchDue(now);
     boolean whole = checkpoint().coverage().isWhole();
     if (end != null && caughtUp && (due || !checkpoint().ready() || !whole)) {
@@ -178,13 +176,19 @@ final class Follower implements AutoCloseable {
   private boolean endSurvey(End end, long now) throws Refused {
     long reached = requireNonNull(lastRecords).end();
     if (reached < end.offset()) {
-      if (now - writtenAt >= HEARTBEAT.toMillis()) {
+      if (isHeartbeatDue(now)) {
         write();
       }
       return false;
     }
     surveying = false;
     return reached > batch.offset() || writeIfDue();
+  }
+
+  /** Every second or, as each is a transaction, up to three with many shards. A lease has eight. */
+  private boolean isHeartbeatDue(long now) {
+    return now - writtenAt
+        >= Math.min(3_000, Math.max(1_000, 30 * target.topic().layout().shards()));
   }
 
   private boolean isBatchDue(long now) {

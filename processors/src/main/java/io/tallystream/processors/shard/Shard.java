@@ -101,6 +101,10 @@ public final class Shard {
     return state.upgraded.begin();
   }
 
+  public boolean isUpgraded() {
+    return state.upgraded.yet();
+  }
+
   public boolean isSweeping() {
     return sweeps.isSweeping();
   }

@@ -12,9 +12,15 @@ import org.rocksdb.WriteBufferManager;
 
 /** Bounds the memory of all shards together, and tunes RocksDB for look-ups that mostly miss. */
 public final class RocksSettings implements RocksDBConfigSetter {
+  /** Under this name, the settings of Kafka Streams bring the number of shards. */
+  public static final String SHARDS = "tally.shards";
+
   private static final long MEMORY_BYTES = 384L << 20;
   private static final long WRITE_BUFFERS_BYTES = 192L << 20;
   private static final long WRITE_BUFFER_BYTES = 16L << 20;
+
+  /** A write buffer takes this at a time. By default, 128 empty ones would exceed their budget. */
+  private static final long BLOCK_BYTES = 32L << 10;
 
   static {
     RocksDB.loadLibrary();
@@ -33,7 +39,10 @@ public final class RocksSettings implements RocksDBConfigSetter {
     table.setCacheIndexAndFilterBlocksWithHighPriority(true);
     options.setTableFormatConfig(table);
     options.setWriteBufferManager(WRITE_BUFFERS);
-    options.setWriteBufferSize(WRITE_BUFFER_BYTES);
+    // Its filter is as large while it is empty, so a buffer must not be far above its share.
+    int shards = (Integer) settings.getOrDefault(SHARDS, 1);
+    options.setWriteBufferSize(Math.min(WRITE_BUFFER_BYTES, 2 * WRITE_BUFFERS_BYTES / shards));
+    options.setArenaBlockSize(BLOCK_BYTES);
     options.setBottommostCompressionType(CompressionType.LZ4_COMPRESSION);
     // Most events are about a pair that is new, so every level needs its filter.
     options.setOptimizeFiltersForHits(false);
