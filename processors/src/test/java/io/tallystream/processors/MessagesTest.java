@@ -5,7 +5,6 @@ import static io.tallystream.facts.MessageFacts.CHANNEL_TOTALS;
 import static io.tallystream.facts.MessageFacts.MESSAGE;
 import static io.tallystream.facts.MessageFacts.SENT;
 import static io.tallystream.facts.ShardFacts.HORIZON;
-import static io.tallystream.facts.TimeFacts.DUE;
 import static io.tallystream.processors.Rig.second;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -35,7 +34,7 @@ class MessagesTest extends RigTest {
     rig.send(HELLO, Event.retract("c", "m"), HELLO);
     rig.send(Event.retract("c", "n"), HELLO.withId("n"));
 
-    assertThat(rig.tags()).containsExactlyInAnyOrder(MESSAGE.tag(), DUE.tag(), HORIZON.tag());
+    assertThat(rig.tags()).containsExactlyInAnyOrder(MESSAGE.tag(), HORIZON.tag());
     assertThat(rig.get(MESSAGE, new MessageKey("c", "n")).standing()).isFalse();
     assertThat(rig.get(MESSAGE, new MessageKey("c", "m")))
         .isEqualTo(Post.retracted(second(1).toEpochMilli()));
