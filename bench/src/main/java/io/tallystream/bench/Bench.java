@@ -47,6 +47,7 @@ public final class Bench implements Callable<Integer> {
     UNDO,
     HORIZONS,
     SIZES,
+    SHARD_SIZES,
     SCALE,
     SCREENS,
     FEEDS,
@@ -110,6 +111,9 @@ public final class Bench implements Callable<Integer> {
     }
     if (parts.contains(Part.SIZES)) {
       Sizes.run();
+    }
+    if (parts.contains(Part.SHARD_SIZES)) {
+      Sizes.byShards(events);
     }
     if (parts.contains(Part.SCALE)) {
       Scale.run();

@@ -59,6 +59,33 @@ final class Sizes {
     }
   }
 
+  /** The growth from the workload's second half, for the shard counts that the guide recommends. */
+  static void byShards(int events) throws IOException {
+    var workload = new Workload(events, 0);
+    int half = events / 2;
+    for (int shards : List.of(8, 64, 512)) {
+      try (var site = new Site(Build.THIS, shards);
+          Launched node = site.run("--roles", "processors")) {
+        List<String> topic = List.of(site.kafka().factsTopic());
+        site.fill(
+            Stream.concat(workload.descriptions().stream(), workload.stream().limit(half)),
+            () -> {});
+        site.awaitShown(List.of(site.redisStore()));
+        long redis = site.info("used_memory");
+        long facts = size(site.kafka(), topic);
+        site.fill(workload.stream().skip(half), () -> {});
+        site.awaitShown(List.of(site.redisStore()));
+        Report.line(
+            "bytes per event on %d shards".formatted(shards),
+            "Redis %d, facts topic %d; Redis in all %d MB; the node's peak memory %s",
+            (site.info("used_memory") - redis) / half,
+            (size(site.kafka(), topic) - facts) / half,
+            site.info("used_memory") / 1_000_000,
+            node.peakMemory());
+      }
+    }
+  }
+
   /** The process stops before the sizes are taken, so that RocksDB has written everything. */
   private static Bytes after(Stream<Event> events, Site site) throws IOException {
     site.fill(events, () -> {});
