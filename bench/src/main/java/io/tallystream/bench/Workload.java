@@ -29,7 +29,10 @@ record Workload(int events, double hotShare, int users, int items) {
   private static final int OWNERS = 5_000;
   private static final int TAGS = 300;
   private static final List<String> REACTIONS = List.of("heart", "laugh", "wow");
+
+  @SuppressWarnings("TimeInStaticInitializer") // All contenders of a run get the same events.
   private static final Instant END = Instant.now();
+
   private static final long HOUR = Duration.ofHours(1).toMillis();
 
   Workload(int events, double hotShare) {
