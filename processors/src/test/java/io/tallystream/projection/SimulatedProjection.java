@@ -35,7 +35,7 @@ public final class SimulatedProjection implements FactSource {
             "simulation",
             clock,
             meters,
-            HeapBudget.ofThisJvm());
+            new HeapBudget(4 << 20));
   }
 
   /** Polls up to {@code records} of a shard's facts, and does what is due. */
