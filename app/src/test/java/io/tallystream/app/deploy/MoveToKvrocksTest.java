@@ -120,6 +120,10 @@ class MoveToKvrocksTest {
         var oldLocks = Locks.open(redis, old.namespace());
         var newLocks = Locks.open(kvrocks, old.namespace())) {
       producer.send(AwkwardEvents.generate(Seed.VALUE, 1_500, Instant.now()));
+      producer.send(
+          IntStream.range(0, 5)
+              .mapToObj(i -> Event.message("mover", "van", "box").withId("m" + i).at(Instant.now()))
+              .toList());
       producer.flush();
       old.awaitShown();
       JobQueue fed = oldQueues.named("posts");
