@@ -1,5 +1,6 @@
 package io.tallystream.bench;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,7 +11,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import org.HdrHistogram.Histogram;
 
 /**
@@ -22,6 +23,13 @@ final class KvrocksLoad {
   private static final int FEED_ITEMS = 20;
   private static final int FEEDS = 3_000;
   private static final int COLD_FEEDS = 100;
+
+  /** The CPU is that of the node, Kafka and the store together. */
+  private record Cost(double seconds, double cpuSeconds) {
+    Cost plus(Cost other) {
+      return new Cost(seconds + other.seconds, cpuSeconds + other.cpuSeconds);
+    }
+  }
 
   private final Site site;
   private final AgingLikes likes;
@@ -41,16 +49,11 @@ final class KvrocksLoad {
   }
 
   private void compare(OwnStore kvrocks, OwnStore redis) throws IOException, InterruptedException {
-    double deciding = decide(redis);
-    double onDisk = fill(kvrocks);
-    double inMemory = fill(redis);
-    Report.line("  rate of the fill alone, Kvrocks / Redis", "%.2f", inMemory / onDisk);
-    Report.line(
-        "  rate of deciding and filling, Kvrocks / Redis",
-        "%.2f (%,.0f and %,.0f likes/s)",
-        (deciding + inMemory) / (deciding + onDisk),
-        likes.count() / (deciding + onDisk),
-        likes.count() / (deciding + inMemory));
+    Cost deciding = decide(redis);
+    Cost onDisk = fill(kvrocks);
+    Cost inMemory = fill(redis);
+    compare("the fill alone", onDisk, inMemory);
+    compare("deciding and filling", deciding.plus(onDisk), deciding.plus(inMemory));
     var fromDisk = new Api(Ports.free());
     var fromMemory = new Api(Ports.free());
     try (var first = serve(kvrocks, fromDisk);
@@ -69,40 +72,53 @@ final class KvrocksLoad {
     }
   }
 
-  private double decide(OwnStore unused) {
+  private static void compare(String what, Cost onDisk, Cost inMemory) {
+    Report.line(
+        "  rate of %s, Kvrocks / Redis".formatted(what),
+        "%.2f by the clock, %.2f by CPU",
+        inMemory.seconds / onDisk.seconds,
+        inMemory.cpuSeconds / onDisk.cpuSeconds);
+  }
+
+  private Cost decide(OwnStore unused) {
     unused.shut();
-    Launched node = site.run("--roles", "processors", "--redis", unused.uri());
-    try (node) {
+    try (Launched node = site.run("--roles", "processors", "--redis", unused.uri())) {
       site.fill(likes.descriptions(), () -> {});
       site.awaitShown(List.of());
-      var start = new AtomicLong();
-      site.fill(likes.likes(), () -> start.set(System.nanoTime()));
+      var start = new AtomicReference<Cost>();
+      site.fill(likes.likes(), () -> start.set(soFar(node, unused)));
       site.awaitShown(List.of());
-      double seconds = Report.secondsSince(start.get());
-      Report.line("deciding %,d likes".formatted(likes.count()), "%.1f s", seconds);
-      return seconds;
+      return report(
+          "deciding %,d likes".formatted(likes.count()),
+          requireNonNull(start.get()),
+          soFar(node, unused));
     }
   }
 
-  private double fill(OwnStore store) throws InterruptedException {
+  private Cost fill(OwnStore store) throws InterruptedException {
     store.shut();
-    double seconds;
+    Cost cost;
     try (Launched node = site.run("--roles", "processors", "--redis", store.uri())) {
       Thread.sleep(5_000); // For the node to join its groups, and load its state.
-      double nodeBefore = node.cpuSeconds();
-      long start = System.nanoTime();
+      Cost start = soFar(node, store);
       store.open();
       site.awaitShown(List.of(store.store()));
-      seconds = Report.secondsSince(start);
-      Report.line(
-          "filling " + store,
-          "%.1f s; CPU: server %.1f s, node %.1f s",
-          seconds,
-          store.cpuSeconds(),
-          node.cpuSeconds() - nodeBefore);
+      cost = report("filling " + store, start, soFar(node, store));
+      Report.line("  of which the server's", "%.1f s", store.cpuSeconds());
     }
     store.awaitRest();
-    return seconds;
+    return cost;
+  }
+
+  private Cost soFar(Launched node, OwnStore store) {
+    double others = site.cpu(List.of(node)).values().stream().mapToDouble(it -> it).sum();
+    return new Cost(System.nanoTime() / 1e9, others + store.cpuSeconds());
+  }
+
+  private static Cost report(String what, Cost start, Cost end) {
+    var cost = new Cost(end.seconds - start.seconds, end.cpuSeconds - start.cpuSeconds);
+    Report.line(what, "%.1f s; CPU %.1f s", cost.seconds, cost.cpuSeconds);
+    return cost;
   }
 
   private Launched serve(OwnStore store, Api at) {
