@@ -5,6 +5,7 @@ import org.apache.kafka.streams.state.RocksDBConfigSetter;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.Cache;
 import org.rocksdb.CompressionType;
+import org.rocksdb.IndexType;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
@@ -26,7 +27,10 @@ public final class RocksSettings implements RocksDBConfigSetter {
     RocksDB.loadLibrary();
   }
 
-  private static final Cache CACHE = new LRUCache(MEMORY_BYTES, -1, false, 0.5);
+  /** The cache has four parts, each with room for the whole filters that release 1.1 wrote. */
+  private static final int CACHE_PART_BITS = 2;
+
+  private static final Cache CACHE = new LRUCache(MEMORY_BYTES, CACHE_PART_BITS, false, 0.5);
   private static final WriteBufferManager WRITE_BUFFERS =
       new WriteBufferManager(WRITE_BUFFERS_BYTES, CACHE);
 
@@ -37,6 +41,9 @@ public final class RocksSettings implements RocksDBConfigSetter {
     table.setBlockCache(CACHE);
     table.setCacheIndexAndFilterBlocks(true);
     table.setCacheIndexAndFilterBlocksWithHighPriority(true);
+    // A large file's filter has megabytes. In one piece, each miss of the cache would read it all.
+    table.setIndexType(IndexType.kTwoLevelIndexSearch);
+    table.setPartitionFilters(true);
     options.setTableFormatConfig(table);
     options.setWriteBufferManager(WRITE_BUFFERS);
     // Its filter is as large while it is empty, so a buffer must not be far above its share.
