@@ -1,15 +1,24 @@
 package io.tallystream.processors;
 
+import static io.tallystream.core.EventType.BAN;
+import static io.tallystream.core.EventType.DESCRIBE;
+import static io.tallystream.core.EventType.ERASE;
+import static io.tallystream.core.EventType.HIDE;
+import static io.tallystream.core.EventType.UNBAN;
+import static io.tallystream.core.EventType.UNHIDE;
 import static java.util.Objects.requireNonNull;
 
+import io.tallystream.core.EventType;
 import io.tallystream.core.Input;
 import io.tallystream.core.InvalidEventException;
 import io.tallystream.facts.Encoder;
 import io.tallystream.processors.shard.Parcels;
 import io.tallystream.processors.state.BeforeCommit;
 import io.tallystream.processors.state.Routed;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -26,7 +35,16 @@ final class Router extends ContextualProcessor<byte[], byte[], Integer, byte[]> 
   /** The format that brought parcels of many events. */
   private static final int PACKING = 2;
 
-  /** Parcels wait until they have this much on average, or for the commit. */
+  /**
+   * No commit can come within a poll, and a poll brings up to 500 parcels. With so few events in
+   * each, even a slow thread ends them before its transaction times out.
+   */
+  static final int EVENTS_PER_PARCEL = 32;
+
+  /** These may take a sweep's first step, so each fills half of a parcel. */
+  private static final Set<EventType> HEAVY = EnumSet.of(DESCRIBE, HIDE, UNHIDE, ERASE, BAN, UNBAN);
+
+  /** All parcels go once they have this much on average. */
   private static final int PARCEL_BYTES = 4 << 10;
 
   private final Intake intake;
@@ -38,7 +56,16 @@ final class Router extends ContextualProcessor<byte[], byte[], Integer, byte[]> 
 
   private record Destination(int shard, String batch) {}
 
-  private final Map<Destination, Encoder> waiting = new HashMap<>();
+  private static final class Parcel {
+    final Encoder bytes;
+    int room = EVENTS_PER_PARCEL;
+
+    Parcel(Destination to) {
+      bytes = Parcels.ofMany(to.batch);
+    }
+  }
+
+  private final Map<Destination, Parcel> waiting = new HashMap<>();
   private int waitingBytes;
   private long latestAppendTime;
 
@@ -91,20 +118,27 @@ final class Router extends ContextualProcessor<byte[], byte[], Integer, byte[]> 
       context().forward(new Record<>(to.shard, Parcels.of(event), latestAppendTime));
       return;
     }
-    Encoder parcel = waiting.computeIfAbsent(to, any -> Parcels.ofMany(to.batch));
-    int before = parcel.size();
-    waitingBytes += event.write(parcel).size() - before;
-    if (waitingBytes > mostWaitingBytes) {
+    int before = waiting.containsKey(to) ? waiting.get(to).bytes.size() : 0;
+    Parcel parcel = waiting.computeIfAbsent(to, Parcel::new);
+    waitingBytes += event.write(parcel.bytes).size() - before;
+    parcel.room -= HEAVY.contains(event.type()) ? EVENTS_PER_PARCEL / 2 : 1;
+    if (parcel.room <= 0) {
+      waiting.remove(to);
+      waitingBytes -= parcel.bytes.size();
+      forward(to, parcel);
+    } else if (waitingBytes > mostWaitingBytes) {
       dispatch();
     }
   }
 
   private void dispatch() {
-    waiting.forEach(
-        (to, parcel) ->
-            context().forward(new Record<>(to.shard, parcel.toBytes(), latestAppendTime)));
+    waiting.forEach(this::forward);
     waiting.clear();
     waitingBytes = 0;
+  }
+
+  private void forward(Destination to, Parcel parcel) {
+    context().forward(new Record<>(to.shard, parcel.bytes.toBytes(), latestAppendTime));
   }
 
   private Routed read(Record<byte[], byte[]> record, String batch) {

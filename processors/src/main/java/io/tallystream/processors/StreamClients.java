@@ -28,9 +28,6 @@ final class StreamClients extends DefaultKafkaClientSupplier {
   /** More events than this still waiting in Kafka are a backlog. */
   private static final long BACKLOG = 1_000;
 
-  /** About how many events a routed record holds under a backlog. */
-  private static final int EVENTS_PER_PARCEL = 50;
-
   private final String routedTopic;
   private final int shards;
 
@@ -94,7 +91,7 @@ final class StreamClients extends DefaultKafkaClientSupplier {
       long lag = restoring.contains(partition) ? 0 : consumer.currentLag(partition).orElse(0);
       if (partition.topic().equals(routedTopic)) {
         own++;
-        toDecide += lag * EVENTS_PER_PARCEL;
+        toDecide += lag * Router.EVENTS_PER_PARCEL;
       } else {
         toRoute += lag;
       }
