@@ -23,7 +23,7 @@ class NetworkFaultTest {
 
   /** No node takes over from one that is only slow, so the default timeouts must let it work. */
   @ParameterizedTest(name = "slow {0}")
-  @ValueSource(strings = {"redis", "mysql"})
+  @ValueSource(strings = {"redis", "mysql", "broker-0"})
   void eventsFlowWhileEveryRoundTripIsSlow(String server) throws Throwable {
     Rig rig = scenario.closeLater(new Rig(1));
     start(rig, "a");
