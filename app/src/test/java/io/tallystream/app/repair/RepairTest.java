@@ -148,7 +148,7 @@ class RepairTest {
 
   @Test
   void aTotalThatIsWrongInTheFactsIsNamedAndMendedWhileEventsFlow() {
-    pipeline.publish(List.of(Event.like("ann", "spoilt").at(NOON)));
+    pipeline.publish(List.of(Event.like("spoiler", "spoilt").at(NOON)));
     pipeline.whileStopped(
         () ->
             writeFact(
