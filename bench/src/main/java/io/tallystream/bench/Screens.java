@@ -26,7 +26,6 @@ final class Screens {
   private static final String OLD_ITEM = "classic";
 
   private final Site site;
-  private final Jedis redis;
   private final Stopwatch watch;
   private final Instant now = Instant.now().truncatedTo(ChronoUnit.HOURS);
   private final SplittableRandom random = new SplittableRandom(6);
@@ -34,7 +33,6 @@ final class Screens {
 
   private Screens(Site site, Jedis redis) {
     this.site = site;
-    this.redis = redis;
     watch = new Stopwatch(site, redis);
   }
 
