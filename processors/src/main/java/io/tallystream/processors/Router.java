@@ -1,24 +1,16 @@
 package io.tallystream.processors;
 
-import static io.tallystream.core.EventType.BAN;
-import static io.tallystream.core.EventType.DESCRIBE;
-import static io.tallystream.core.EventType.ERASE;
-import static io.tallystream.core.EventType.HIDE;
-import static io.tallystream.core.EventType.UNBAN;
-import static io.tallystream.core.EventType.UNHIDE;
 import static java.util.Objects.requireNonNull;
 
-import io.tallystream.core.EventType;
 import io.tallystream.core.Input;
 import io.tallystream.core.InvalidEventException;
+import io.tallystream.core.Rule;
 import io.tallystream.facts.Encoder;
 import io.tallystream.processors.shard.Parcels;
 import io.tallystream.processors.state.BeforeCommit;
 import io.tallystream.processors.state.Routed;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -40,9 +32,6 @@ final class Router extends ContextualProcessor<byte[], byte[], Integer, byte[]> 
    * each, even a slow thread ends them before its transaction times out.
    */
   static final int EVENTS_PER_PARCEL = 32;
-
-  /** These may take a sweep's first step, so each fills half of a parcel. */
-  private static final Set<EventType> HEAVY = EnumSet.of(DESCRIBE, HIDE, UNHIDE, ERASE, BAN, UNBAN);
 
   /** All parcels go once they have this much on average. */
   private static final int PARCEL_BYTES = 4 << 10;
@@ -118,10 +107,11 @@ final class Router extends ContextualProcessor<byte[], byte[], Integer, byte[]> 
       context().forward(new Record<>(to.shard, Parcels.of(event), latestAppendTime));
       return;
     }
-    int before = waiting.containsKey(to) ? waiting.get(to).bytes.size() : 0;
-    Parcel parcel = waiting.computeIfAbsent(to, Parcel::new);
+    Parcel parcel = waiting.computeIfAbsent(to, this::open);
+    int before = parcel.bytes.size();
     waitingBytes += event.write(parcel.bytes).size() - before;
-    parcel.room -= HEAVY.contains(event.type()) ? EVENTS_PER_PARCEL / 2 : 1;
+    // An event that may take a sweep's first step fills half of a parcel.
+    parcel.room -= event.type().rule().has(Rule.Trait.SWEEPS) ? EVENTS_PER_PARCEL / 2 : 1;
     if (parcel.room <= 0) {
       waiting.remove(to);
       waitingBytes -= parcel.bytes.size();
@@ -129,6 +119,12 @@ final class Router extends ContextualProcessor<byte[], byte[], Integer, byte[]> 
     } else if (waitingBytes > mostWaitingBytes) {
       dispatch();
     }
+  }
+
+  private Parcel open(Destination to) {
+    var parcel = new Parcel(to);
+    waitingBytes += parcel.bytes.size();
+    return parcel;
   }
 
   private void dispatch() {
