@@ -41,6 +41,7 @@ public final class Upgraded {
     if (upgraded) {
       return false;
     }
+    facts.flush(); // Old listings share cells with the scores to come, and must not follow them.
     upgraded = true;
     facts.put(UPGRADE, BEGUN, (long) FORMAT);
     sweeps.begin(FILL, "", 0);

@@ -68,6 +68,11 @@ final class ShardRig implements SortedStore {
     return NOW.minus(Duration.ofDays(days));
   }
 
+  /** Decides the events, and leaves their transaction open. */
+  void sendUncommitted(Event... events) {
+    shard.take(parcel("", Stream.of(events)), NOW.toEpochMilli(), (event, effect) -> {});
+  }
+
   void restart(Layout layout) {
     shard = new Shard(this, layout, Shard.Limits.oneOf(() -> 1));
   }
@@ -81,9 +86,13 @@ final class ShardRig implements SortedStore {
   }
 
   List<Effect> send(String batch, Stream<Event> events) {
+    return take(parcel(batch, events));
+  }
+
+  private static byte[] parcel(String batch, Stream<Event> events) {
     Encoder parcel = Parcels.ofMany(batch);
     events.forEach(event -> Routed.of(event, requireNonNullElse(event.id(), "")).write(parcel));
-    return take(parcel.toBytes());
+    return parcel.toBytes();
   }
 
   List<Effect> take(byte[] parcel) {
