@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  * Keeps an item's counts in the tops of its tags and its owner.
  *
  * <p>A score carries its boards, and a store puts it on them. Taking it off one is the tombstone of
- * a listing, written once. That goes out before the score that follows, and compaction keeps the
- * order of what survives, so a store that applies facts in order ends right. Before the upgrade
- * each board has a fact of its own instead, which is what release 1.1 shows.
+ * a listing, written once. That goes out at once, before any score that puts it back, and
+ * compaction keeps the order of what survives, so a store that applies facts in order ends right.
+ * Before the upgrade each board has a fact of its own instead, which is what release 1.1 shows.
  */
 record Boards(Facts facts, Upgraded upgraded) {
   /** What {@link Score#carried} is to be. */
@@ -34,6 +34,8 @@ record Boards(Facts facts, Upgraded upgraded) {
 
   /** Stores a score, and takes the item off the boards that it has left. */
   void put(ScoreKey key, @Nullable Score before, @Nullable Score after) {
+    // First, or a full heap could write out the score before this one after a tombstone.
+    facts.put(ScoreFacts.scoresOver(key.span()), key, after);
     Placement was = before == null ? Placement.NOWHERE : before.placement();
     Placement now = after == null ? Placement.NOWHERE : after.placement();
     for (String board : was.boards()) {
@@ -47,7 +49,6 @@ record Boards(Facts facts, Upgraded upgraded) {
         && !was.owner().equals(now.owner())) {
       remove(key.listing(Listing.OWNER, was.owner()));
     }
-    facts.put(ScoreFacts.scoresOver(key.span()), key, after);
     // The score itself takes a day from the hidden ones, so their listing must not go before it.
     if (was.equals(Placement.HIDDEN_DAY)
         && !now.equals(was)

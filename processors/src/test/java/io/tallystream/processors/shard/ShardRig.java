@@ -77,6 +77,10 @@ final class ShardRig implements SortedStore {
     shard = new Shard(this, layout, Shard.Limits.oneOf(() -> 1));
   }
 
+  void restartWithHeap(long bytes) {
+    shard = new Shard(this, LAYOUT, new Shard.Limits(() -> bytes, 250));
+  }
+
   List<Effect> send(Event... events) {
     return send(Stream.of(events));
   }

@@ -8,12 +8,27 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** One transaction can hold events from before a shard's upgrade and from after it. */
-class UpgradeOrderTest {
+/** A score and its listings share cells, so the order in which a transaction writes them counts. */
+class ListingOrderTest {
   private final ShardRig rig = new ShardRig(2);
 
   @Test
-  void aHiddenDayShowsTheLikesOfBothSides() {
+  void anItemLeavesItsTagsWheneverTheHeapRunsFull() {
+    for (int heap = 1_000; heap < 30_000; heap += 100) {
+      var small = new ShardRig();
+      small.restartWithHeap(heap);
+      small.send(Event.describe("p", "owner", List.of("a", "b")).at(NOW));
+
+      small.send(Event.like("ann", "p").at(NOW), Event.unlike("ann", "p").at(NOW.plusMillis(1)));
+
+      for (String board : List.of("all:a", "all:b", "2024-06-01:a", "2024-06-01:b")) {
+        assertThat(small.cell("tag:top:likes:" + board, "p")).as("with %d bytes", heap).isNull();
+      }
+    }
+  }
+
+  @Test
+  void aHiddenDayShowsTheLikesOnBothSidesOfAnUpgrade() {
     rig.send(Event.hide("p").at(NOW));
 
     likeOnBothSidesOfTheUpgrade();
