@@ -69,7 +69,10 @@ final class World {
     time.millis = now.toEpochMilli();
     logs = Stream.generate(FactLog::new).limit(shards).toList();
     long heap = 500L << random.nextInt(12);
-    var limits = new Shard.Limits(() -> heap, 1 + random.nextInt(4));
+    // A shard's share shrinks when its node gains shards, so it can run full between any two facts.
+    int calm = 10 << random.nextInt(8);
+    var limits =
+        new Shard.Limits(() -> random.nextInt(calm) == 0 ? 0 : heap, 1 + random.nextInt(4));
     thread = new SimulatedThread(layout, format, origin(), limits, logs, time, random);
     projections =
         Stream.generate(
