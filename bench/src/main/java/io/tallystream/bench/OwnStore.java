@@ -76,10 +76,10 @@ final class OwnStore implements AutoCloseable {
     return files().stream().mapToLong(file -> file.toFile().length()).sum();
   }
 
-  /** Starts it anew, and has the system drop its files from the cache. */
+  /** Starts it anew, and has the system drop its tables from the cache. */
   void chill() throws IOException, InterruptedException {
     server.restart();
-    for (Path file : files()) {
+    for (Path file : files().stream().filter(it -> it.toString().endsWith(".sst")).toList()) {
       new ProcessBuilder("dd", "if=" + file, "iflag=nocache", "count=0", "status=none")
           .inheritIO()
           .start()
