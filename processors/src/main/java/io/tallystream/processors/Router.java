@@ -64,7 +64,7 @@ final class Router extends ContextualProcessor<byte[], byte[], Integer, byte[]> 
 
     this.pace = pace;
     this.meters = meters;
-    int shards = intake.layout().shards(); // By default there are as many routers.
+    int shards = intake.layout().shards(); // By default there are no more routers than that.
     mostWaitingBytes =
         Math.min((long) PARCEL_BYTES * shards, Runtime.getRuntime().maxMemory() / 32 / shards);
   }

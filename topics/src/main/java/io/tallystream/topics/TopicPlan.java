@@ -37,6 +37,12 @@ public record TopicPlan(Kafka kafka, Optional<Short> replication, Collection<Str
   /** The largest record of the rejects topic: twice what a broker accepts by default. */
   public static final int MAX_REJECT_BYTES = 2 << 20;
 
+  /**
+   * At each commit, every input partition sends each shard a batch of its own. This many can route
+   * over a million events a second.
+   */
+  private static final int MOST_INPUT_PARTITIONS = 16;
+
   private static final String FOR_GOOD = "-1";
   private static final String LATE_ERASE = "erased data leaves Kafka later";
   private static final String LOST_EVENTS = "events that wait for the processors may be deleted";
@@ -91,7 +97,7 @@ public record TopicPlan(Kafka kafka, Optional<Short> replication, Collection<Str
       topics.add(
           topic(
               input,
-              shards,
+              Math.min(shards, MOST_INPUT_PARTITIONS),
               "delete",
               kept(7, "events that wait for the processors are deleted sooner")));
     }

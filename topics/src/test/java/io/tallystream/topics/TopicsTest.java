@@ -2,6 +2,7 @@ package io.tallystream.topics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import io.tallystream.core.Input;
@@ -74,6 +75,16 @@ class TopicsTest {
         .containsOnlyOnce("started")
         .filteredOn(outcome -> outcome.contains("was created with zone"))
         .hasSize(2);
+  }
+
+  @Test
+  void theInputsDoNotGrowWithManyShards() {
+    assertThat(TopicPlan.of(kafka).topics(512))
+        .extracting(NewTopic::name, NewTopic::numPartitions)
+        .contains(
+            tuple(kafka.factsTopic(), 512),
+            tuple(kafka.routedTopic(), 512),
+            tuple(kafka.namespace().topic(Input.LIKES), 16));
   }
 
   @Test
