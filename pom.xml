@@ -4,7 +4,7 @@
 
   <groupId>io.tallystream</groupId>
   <artifactId>tallystream</artifactId>
-  <version>1.1.0</version>
+  <version>1.2.0</version>
   <packaging>pom</packaging>
 
   <name>Tallystream</name>

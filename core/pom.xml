@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.tallystream</groupId>
     <artifactId>tallystream</artifactId>
-    <version>1.1.0</version>
+    <version>1.2.0</version>
   </parent>
 
   <artifactId>tallystream-core</artifactId>
