@@ -2,6 +2,7 @@ package io.tallystream.bench;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -13,18 +14,30 @@ import java.util.stream.IntStream;
 /** Contenders that take turns, so that a slow spell of the machine falls on all of them. */
 final class Contest {
   private final Map<String, List<Throughput.Run>> runs = new LinkedHashMap<>();
+  private final Map<String, Double> firstFigures = new HashMap<>();
+  private final Map<String, List<Double>> ratios = new LinkedHashMap<>();
 
-  /** Gives one contender its turn in this round. Only its first turn has anything after it. */
+  /** Gives one contender its turn in this round. */
   void time(
       Contender contender, Workload workload, Throughput.Loading loading, Throughput.After after)
       throws IOException {
-    List<Throughput.Run> own = runs.computeIfAbsent(contender.name(), any -> new ArrayList<>());
-    own.add(
-        Throughput.of(
-            contender, workload, loading, own.isEmpty() ? after : Throughput.After.NOTHING));
+    runs.computeIfAbsent(contender.name(), any -> new ArrayList<>())
+        .add(Throughput.of(contender, workload, loading, after));
   }
 
-  /** Reports every contender's rates over its rounds. */
+  /** Takes a figure of this round. A round's second of that name is compared to its first. */
+  void note(String ratio, double figure) {
+    Double first = firstFigures.putIfAbsent(ratio, figure);
+    if (first != null) {
+      ratios.computeIfAbsent(ratio, any -> new ArrayList<>()).add(figure / first);
+    }
+  }
+
+  void endRound() {
+    firstFigures.clear();
+  }
+
+  /** Reports every contender's rates over its rounds, and the ratios of the noted figures. */
   void summarize() {
     runs.forEach(
         (name, own) ->
@@ -33,6 +46,9 @@ final class Contest {
                 "cold %s; warm %s",
                 spread("%,.0f", own.stream().mapToDouble(run -> run.cold().rate())),
                 spread("%,.0f", own.stream().mapToDouble(run -> run.warm().rate()))));
+    ratios.forEach(
+        (ratio, own) ->
+            Report.line(ratio, "%s", spread("%.2f", own.stream().mapToDouble(it -> it))));
   }
 
   /** Reports the ratios of two contenders, round by round, if both have run. */

@@ -7,16 +7,14 @@ import io.tallystream.bench.Throughput.Loading;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
-/** Says who takes part in a {@link Contest}, and what else the first round measures. */
+/** Says who takes part in a {@link Contest}, and what else is measured after a turn. */
 final class Lineup {
   private static final String RELEASE = "the release";
   private static final int MANY_SHARDS = 128;
-  private static final int USUAL_FLOW = 5_000;
+  private static final int USUAL_FLOW = 3_000;
 
   private final List<Part> parts;
   private final Optional<Path> release;
@@ -24,9 +22,6 @@ final class Lineup {
   private final Loading loading;
   private final Nodes usual = Nodes.of("Tallystream", Build.THIS);
   private final Contest contest = new Contest();
-
-  /** By what was measured, the figure of the first contender, to which a second is compared. */
-  private final Map<String, Double> firstFigures = new HashMap<>();
 
   private int flow = USUAL_FLOW;
 
@@ -39,8 +34,9 @@ final class Lineup {
 
   void run(int rounds) throws IOException {
     for (int round = 0; round < rounds; round++) {
-      rivals();
+      rivals(round);
       variants(round);
+      contest.endRound();
     }
     contest.summarize();
     for (String other : List.of(RELEASE, "Flink", "pipelined", "lock per event")) {
@@ -54,7 +50,7 @@ final class Lineup {
     }
   }
 
-  private void rivals() throws IOException {
+  private void rivals(int round) throws IOException {
     if (has(Part.AGAINST) && release.isPresent()) {
       Nodes old = Nodes.of(RELEASE, new Build(release));
       time(
@@ -68,7 +64,7 @@ final class Lineup {
       }
     }
     if (has(Part.THROUGHPUT, Part.EXPORT, Part.LATENCY, Part.REFILL)) {
-      time(usual, this::afterTheUsual);
+      time(usual, (site, run) -> afterTheUsual(site, run, round));
     }
     if (has(Part.FLINK)) {
       time(new Contender.Flink("Flink"), After.NOTHING);
@@ -107,11 +103,11 @@ final class Lineup {
     }
   }
 
-  private void afterTheUsual(Site site, Throughput.Run run) {
-    if (has(Part.THROUGHPUT)) {
+  private void afterTheUsual(Site site, Throughput.Run run, int round) {
+    if (has(Part.THROUGHPUT) && round == 0) {
       Throughput.check(workload, site);
     }
-    if (has(Part.EXPORT)) {
+    if (has(Part.EXPORT) && round == 0) {
       Lifecycle.export(site, run.cold().seconds() + run.warm().seconds());
     }
     refillAndFlow(site, usual);
@@ -122,24 +118,17 @@ final class Lineup {
 
   private void refillAndFlow(Site site, Contender contender) {
     if (has(Part.REFILL)) {
-      note("the refill's time, to the release", Recovery.rebuildRedis(site));
+      contest.note("the refill's time, to the release", Recovery.rebuildRedis(site));
     }
     if (has(Part.LATENCY)) {
       Latency.Tails tails = Latency.ofFlow(site, contender, flow);
-      note("publish to readable, p99, to the release", tails.readable());
-      note("/v1/items, p99, to the release", tails.items());
+      contest.note("publish to readable, p99, to the release", tails.readable());
+      contest.note("/v1/items, p99, to the release", tails.items());
     }
   }
 
   private void top(Site site) {
-    note("the 24-hour top on 128 shards, to 8", HourlyTops.ofSkewedItems(site));
-  }
-
-  private void note(String ratio, double figure) {
-    Double first = firstFigures.putIfAbsent(ratio, figure);
-    if (first != null) {
-      Report.line(ratio, "%.2f", figure / first);
-    }
+    contest.note("the 24-hour top on 128 shards, to 8", HourlyTops.ofSkewedItems(site));
   }
 
   private void checked(Contender contender, Workload own) throws IOException {
