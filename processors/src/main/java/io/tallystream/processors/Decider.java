@@ -41,6 +41,7 @@ final class Decider extends ContextualProcessor<Integer, byte[], String, byte[]>
   private final Supplier<Pace> pace;
   private final EventMeters meters;
   private @Nullable Shard shard;
+  private @Nullable BeforeCommit beforeCommit;
   private @Nullable Cancellable ticks;
 
   Decider(
@@ -72,19 +73,20 @@ final class Decider extends ContextualProcessor<Integer, byte[], String, byte[]>
 
     var fresh = new Shard(new StreamStore(context.getStateStore(FACTS)), layout, limits);
     shard = fresh;
-    context
-        .<BeforeCommit>getStateStore(BEFORE_COMMIT)
-        .run(
-            () -> {
-              fresh.flush();
-              tickIfNeeded(fresh);
-            });
+    beforeCommit = context.<BeforeCommit>getStateStore(BEFORE_COMMIT);
+    beforeCommit.run(
+        () -> {
+          fresh.flush();
+          tickIfNeeded(fresh);
+        },
+        pace.get().due);
     tickIfNeeded(fresh);
   }
 
   @Override
   public void process(Record<Integer, byte[]> record) {
     pace.get().took(context());
+    requireNonNull(beforeCommit).markDue();
     if (Parcels.isReset(record.value())) {
       requireNonNull(shard).clear();
       init(context());

@@ -1,7 +1,10 @@
 package io.tallystream.processors;
 
 import io.tallystream.processors.shard.Shard;
+import io.tallystream.processors.state.BeforeCommit;
 import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.function.LongSupplier;
 import org.apache.kafka.streams.processor.api.ProcessingContext;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +42,9 @@ final class Pace {
     /** It has a backlog to route, for which other threads' shards are waiting. */
     AWAITED
   }
+
+  /** The tasks that have worked since the last commit. */
+  final Set<BeforeCommit> due = new LinkedHashSet<>();
 
   private final LongSupplier nanos;
   private Load load = Load.KEEPING_UP;

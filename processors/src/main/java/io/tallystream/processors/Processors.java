@@ -63,9 +63,8 @@ public final class Processors implements AutoCloseable {
       Kafka kafka, Layout layout, StoredFormat format, Options options, MeterRegistry registry) {
     // A folder for each facts topic, or state left from another cluster would pass for this one's.
     Path stateDir = options.stateDir().resolve("facts-" + Topics.factsId(kafka));
-    Map<String, Object> settings = settings(kafka, stateDir, options.threads());
+    Map<String, Object> settings = settings(kafka, stateDir, options.threads(), layout.shards());
     settings.putIfAbsent(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, options.standbys());
-    settings.put(RocksSettings.SHARDS, layout.shards());
     try {
       var streams =
           new KafkaStreams(
@@ -91,7 +90,7 @@ public final class Processors implements AutoCloseable {
     return ended;
   }
 
-  static Map<String, Object> settings(Kafka kafka, Path stateDir, int threads) {
+  static Map<String, Object> settings(Kafka kafka, Path stateDir, int threads, int shards) {
     Map<String, Object> tuning = new HashMap<>();
     tuning.put(StreamsConfig.POLL_MS_CONFIG, Pace.TICK.toMillis());
     tuning.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, Pace.SLOWEST_COMMIT.toMillis());
@@ -109,7 +108,8 @@ public final class Processors implements AutoCloseable {
     tuning.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 20_000);
     // A transaction that follows another at once may have to wait for its markers.
     tuning.put(producerPrefix(ProducerConfig.RETRY_BACKOFF_MS_CONFIG), 5);
-    tuning.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 << 10);
+    // Each shard has two batches open at a commit, which must fit the producer's 32 MiB.
+    tuning.put(ProducerConfig.BATCH_SIZE_CONFIG, Math.min(256 << 10, (8 << 20) / shards));
     tuning.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
 
     Map<String, Object> all = kafka.settingsOver(tuning);
@@ -119,6 +119,7 @@ public final class Processors implements AutoCloseable {
     all.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());
     all.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, threads);
     all.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, RocksSettings.class);
+    all.put(RocksSettings.SHARDS, shards);
     all.put(consumerPrefix(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG), "earliest");
     all.put(producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), TopicPlan.MAX_REJECT_BYTES);
     return all;

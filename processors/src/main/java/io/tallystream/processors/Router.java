@@ -16,6 +16,7 @@ import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.processor.api.RecordMetadata;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads what producers sent. A valid event goes on to its shard, and anything else to the rejects.
@@ -55,6 +56,7 @@ final class Router extends ContextualProcessor<byte[], byte[], Integer, byte[]> 
   }
 
   private final Map<Destination, Parcel> waiting = new HashMap<>();
+  private @Nullable BeforeCommit beforeCommit;
   private int waitingBytes;
   private long latestAppendTime;
 
@@ -75,7 +77,8 @@ final class Router extends ContextualProcessor<byte[], byte[], Integer, byte[]> 
     super.init(context);
     waiting.clear();
     waitingBytes = 0;
-    context.<BeforeCommit>getStateStore(BEFORE_COMMIT).run(this::dispatch);
+    beforeCommit = context.<BeforeCommit>getStateStore(BEFORE_COMMIT);
+    beforeCommit.run(this::dispatch, pace.get().due);
   }
 
   @Override
@@ -86,6 +89,7 @@ final class Router extends ContextualProcessor<byte[], byte[], Integer, byte[]> 
   @Override
   public void process(Record<byte[], byte[]> record) {
     pace.get().took(context());
+    requireNonNull(beforeCommit).markDue();
     latestAppendTime = record.timestamp();
     Routed event;
     String batch;

@@ -48,7 +48,7 @@ final class Rig implements AutoCloseable {
 
   Rig(Path folder, int format, QueueFeed... feeds) {
     var settings = new Properties();
-    settings.putAll(Processors.settings(KAFKA, folder, 1));
+    settings.putAll(Processors.settings(KAFKA, folder, 1, 1));
     var layout = new Layout(1, ZoneId.of("Europe/Berlin"));
     driver =
         new TopologyTestDriver(

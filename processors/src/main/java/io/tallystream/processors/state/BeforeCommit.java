@@ -1,6 +1,9 @@
 package io.tallystream.processors.state;
 
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.processor.StateStoreContext;
@@ -19,10 +22,14 @@ import org.jspecify.annotations.Nullable;
  * moment, so this poses as a cached store that holds nothing. {@link CachedStateStore} is internal
  * to Kafka: if a new version stopped calling it, no fact would be written and every test of the
  * topology would fail.
+ *
+ * <p>After each task's flush, Kafka Streams waits for the producer. So the first flush runs the
+ * actions of all of the thread's tasks that have worked, and their records share one round trip.
  */
 public final class BeforeCommit implements StateStore, CachedStateStore<Void, Void> {
   private final String name;
   private Runnable action = () -> {};
+  private Set<BeforeCommit> due = new LinkedHashSet<>();
   private @Nullable InternalProcessorContext<?, ?> task;
   private boolean open;
   private boolean running;
@@ -35,11 +42,22 @@ public final class BeforeCommit implements StateStore, CachedStateStore<Void, Vo
     return new Builder(name);
   }
 
-  /** Sets the action, until the task closes. It may forward, as the processor that calls this. */
-  public void run(Runnable action) {
+  /**
+   * Sets the action, until the task closes. It may forward, as the processor that calls this, and
+   * may run more than once for a commit.
+   *
+   * @param due shared by all tasks of the thread
+   */
+  public void run(Runnable action, Set<BeforeCommit> due) {
+    this.due = due;
     InternalProcessorContext<?, ?> context = task;
     running = true;
     this.action = context == null ? action : asCurrentNode(context, action);
+  }
+
+  /** Notes that the task has worked. */
+  public void markDue() {
+    due.add(this);
   }
 
   private static Runnable asCurrentNode(InternalProcessorContext<?, ?> context, Runnable action) {
@@ -57,7 +75,12 @@ public final class BeforeCommit implements StateStore, CachedStateStore<Void, Vo
 
   @Override
   public void flushCache() {
-    action.run();
+    if (running) {
+      markDue();
+      List<BeforeCommit> all = List.copyOf(due);
+      due.clear();
+      all.forEach(each -> each.action.run());
+    }
   }
 
   @Override
