@@ -10,6 +10,7 @@ import io.tallystream.local.Ports;
 import io.tallystream.query.internal.ShardKeys;
 import io.tallystream.testkit.Api;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -36,9 +37,11 @@ class ProcessFaultTest {
                 "--zone=" + Scenario.LAYOUT.zone()),
             Map.of());
     var api = new Api(port);
-    scenario.until("up is ready", () -> api.get("/health").status() == 200);
+    Path settings = up.data().file(Settings.DATA_FILE);
+    scenario.until(
+        "up is ready", () -> Files.exists(settings) && api.get("/health").status() == 200);
     var written = new Properties();
-    try (var file = Files.newBufferedReader(up.data().file(Settings.DATA_FILE))) {
+    try (var file = Files.newBufferedReader(settings)) {
       written.load(file);
     }
     List.of("kafka", "mysql").forEach(name -> scenario.set(name, written.getProperty(name)));
@@ -66,7 +69,8 @@ class ProcessFaultTest {
     scenario.begin();
     ShardKeys shard = scenario.shards().get(0);
 
-    try (Proxy.Trap write = proxy.catchRequest(shard.item(""))) {
+    // A large transaction goes in parts, and a frozen instance would never send its last.
+    try (Proxy.Trap write = proxy.catchRequest(shard.item(""), "\nEXEC\r")) {
       sleeper.freeze();
       scenario.until(
           "the lease runs out",

@@ -47,13 +47,13 @@ final class Proxy implements AutoCloseable {
 
   /** A request that the proxy holds. Closing the trap breaks the client's connection. */
   static final class Trap implements AutoCloseable {
-    private final String marker;
+    private final List<String> markers;
     private final CompletableFuture<Socket> caught = new CompletableFuture<>();
     private final CompletableFuture<Void> released = new CompletableFuture<>();
     private final AtomicReference<String> replies = new AtomicReference<>("");
 
-    private Trap(String marker) {
-      this.marker = marker;
+    private Trap(List<String> markers) {
+      this.markers = markers;
     }
 
     /** Lets the request reach the server, and gives its replies once they contain {@code last}. */
@@ -111,9 +111,9 @@ final class Proxy implements AutoCloseable {
     taps = chosen;
   }
 
-  /** Waits for the next request that contains {@code marker}, and holds it. */
-  Trap catchRequest(String marker) throws Exception {
-    var trap = new Trap(marker);
+  /** Waits for the next bytes of a request that contain all markers, and holds them. */
+  Trap catchRequest(String... markers) throws Exception {
+    var trap = new Trap(List.of(markers));
     armed.set(trap);
     trap.caught.get(1, MINUTES);
     return trap;
@@ -145,7 +145,7 @@ final class Proxy implements AutoCloseable {
       throws InterruptedException {
     Trap trap = armed.get();
     if (trap != null
-        && new String(bytes, 0, count, ISO_8859_1).contains(trap.marker)
+        && trap.markers.stream().allMatch(new String(bytes, 0, count, ISO_8859_1)::contains)
         && armed.compareAndSet(trap, null)) {
       sprung.set(trap);
       trap.caught.complete(client);
